@@ -1,0 +1,73 @@
+package io.troupe.runtime.internal.link;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectableChannel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An ordered, reliable, two-way stream of frames to one peer, with back-pressure. No method blocks, and each is called
+ * under the progress lock. An {@link IOException} means that the link is broken for good.
+ */
+public interface Link {
+    /** From {@link #claim}: there is no room now. */
+    int FULL = -1;
+
+    /** From {@link #prepareToSleep}: there is work to do already. */
+    int BUSY = -1;
+
+    /** What a frame may hold beside its chunk of payload. */
+    int HEADER_BYTES = 48;
+
+    /** Takes a frame that lies in {@link #inbound}, where it stays valid only during the call. */
+    @FunctionalInterface
+    interface FrameHandler {
+        void onFrame(int offset, int frameBytes) throws IOException;
+    }
+
+    LinkKind kind();
+
+    /** The most payload in one frame: a multiple of 16, and the same at both ends. */
+    int chunkBytes();
+
+    /** Where frames are written: always the same little-endian buffer, whose position and limit are left alone. */
+    ByteBuffer outbound();
+
+    /** Where frames are read, likewise. */
+    ByteBuffer inbound();
+
+    /** Reserves room for a frame, and returns its offset in {@link #outbound}, a multiple of 8, or {@link #FULL}. */
+    int claim(int frameBytes) throws IOException;
+
+    /** Publishes the frame last claimed. It may wait in the link until {@link #flush}. */
+    void commit() throws IOException;
+
+    /** Pushes committed frames on, and returns whether none of them needs this process any longer. */
+    boolean flush() throws IOException;
+
+    /**
+     * Hands over frames that have arrived, a bounded number, each at a multiple of 8. Returns whether anything moved.
+     * The handler may claim and commit. At the end of the stream, after the last frame, it throws {@link
+     * java.io.EOFException}.
+     *
+     * @param readSocket whether {@link #socket} may have something to read; if not, a system call is saved
+     */
+    boolean poll(FrameHandler handler, boolean readSocket) throws IOException;
+
+    /** The non-blocking socket that a sleeping driver selects on. */
+    @Nullable
+    SelectableChannel socket();
+
+    /**
+     * Arranges for the driver to be woken by the next frame, and returns the selection operations to wait for on
+     * {@link #socket}, or {@link #BUSY}. The arrangement ends at {@link #awake}.
+     *
+     * @param needsRoom whether a claim was refused, so that room should wake the driver too
+     */
+    int prepareToSleep(boolean needsRoom) throws IOException;
+
+    void awake();
+
+    /** Frees the link's resources. What was flushed still reaches the peer. */
+    void close();
+}
