@@ -1,0 +1,40 @@
+package io.troupe.samples;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The jobs that {@code troupe run} knows by a short name. */
+public enum Sample {
+    HELLO("io.troupe.samples.Hello", "The smallest job: each rank joins the world and says who it is"),
+    ;
+
+    // A name, not a class: listing the samples must not load them.
+    private final String mainClass;
+    private final String shows;
+
+    Sample(String mainClass, String shows) {
+        this.mainClass = mainClass;
+        this.shows = shows;
+    }
+
+    /** The sample with this {@link #command()}, if there is one. */
+    public static Optional<Sample> named(String command) {
+        return Arrays.stream(values()).filter(s -> s.command().equals(command)).findFirst();
+    }
+
+    /** What it is called on the command line. */
+    public String command() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** The binary name of the class whose {@code main} runs it. */
+    public String mainClass() {
+        return mainClass;
+    }
+
+    /** One line on what it demonstrates. */
+    public String shows() {
+        return shows;
+    }
+}
