@@ -1,0 +1,22 @@
+package io.troupe.collectives.internal.algorithm.movement;
+
+import io.troupe.collectives.internal.algorithm.pattern.BinomialTree;
+import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.Pieces;
+import io.troupe.collectives.internal.schedule.ScheduleBuilder;
+
+/**
+ * Van de Geijn's broadcast: scatter p pieces down a binomial tree, then allgather them, here by Bruck's method. Any size
+ * and root; 2 ceil(log2 p) latencies and under 2n bytes a rank. The root only sends, so its buffer may be read-only.
+ */
+public final class ScatterAllgatherBcast {
+    private ScatterAllgatherBcast() {}
+
+    public static void plan(ScheduleBuilder steps, Call call) {
+        BinomialTree tree = BinomialTree.of(call);
+        Pieces pieces = Pieces.even(call.output(), call.size(), 1);
+        BinomialScatter.descend(steps, tree, subtree -> pieces.range(subtree.first(), subtree.end()));
+        steps.awaitAll();
+        BruckAllgather.circulate(steps, call, pieces, pieces.get(call.rank()), call.root());
+    }
+}
