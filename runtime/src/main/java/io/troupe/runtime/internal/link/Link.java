@@ -25,6 +25,13 @@ public interface Link {
         void onFrame(int offset, int frameBytes) throws IOException;
     }
 
+    /** Refuses a claim that could never be granted. */
+    static void checkFrame(int frameBytes, int maxFrameBytes) {
+        if (frameBytes < 0 || frameBytes > maxFrameBytes) {
+            throw new IllegalArgumentException("a frame of " + frameBytes + " bytes; the limit is " + maxFrameBytes);
+        }
+    }
+
     LinkKind kind();
 
     /** The most payload in one frame: a multiple of 16, and the same at both ends. */

@@ -1,0 +1,88 @@
+package io.troupe.runtime.internal.link.shm;
+
+import io.troupe.runtime.internal.link.Link.FrameHandler;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/**
+ * The reading end of a {@link Ring}. It publishes its position once in each eighth of the ring. The writer of a drained
+ * ring therefore knows of seven eighths, which hold the largest slot and the gap before a wrap.
+ */
+final class RingReader {
+    private static final int MAX_FRAMES_IN_POLL = 64;
+
+    private final ByteBuffer memory;
+    private final int ringBytes;
+    private final int maxFrameBytes;
+    private final Runnable roomFreed;
+
+    private long position;
+    private long publishAt;
+
+    RingReader(ByteBuffer memory, RingSize size, Runnable roomFreed) {
+        this.memory = memory;
+        this.ringBytes = size.ringBytes();
+        this.maxFrameBytes = Ring.maxFrameBytes(size);
+        this.roomFreed = roomFreed;
+        this.publishAt = ringBytes / 8;
+    }
+
+    ByteBuffer memory() {
+        return memory;
+    }
+
+    boolean isEmpty() {
+        return prefix() == Ring.EMPTY;
+    }
+
+    /** Returns whether the ring held anything. */
+    boolean poll(FrameHandler handler) throws IOException {
+        int taken = 0;
+        long prefix;
+        while (taken < MAX_FRAMES_IN_POLL && (prefix = prefix()) != Ring.EMPTY) {
+            take(prefix, handler);
+            taken++;
+        }
+        return taken > 0;
+    }
+
+    private void take(long prefix, FrameHandler handler) throws IOException {
+        int offset = offset();
+        if (prefix == Ring.WRAP && offset > 0) {
+            position += ringBytes - offset;
+        } else {
+            int frameBytes = checkedLength(prefix - 1, offset);
+            handler.onFrame(offset + Ring.PREFIX_BYTES, frameBytes);
+            position += Ring.slotBytes(frameBytes);
+        }
+        if (position >= publishAt) {
+            publishPosition();
+        }
+    }
+
+    private int checkedLength(long frameBytes, int offset) throws IOException {
+        int most = Math.min(maxFrameBytes, ringBytes - offset - Ring.PREFIX_BYTES);
+        if (frameBytes < 0 || frameBytes > most) {
+            throw damaged(frameBytes, most);
+        }
+        return (int) frameBytes;
+    }
+
+    private static IOException damaged(long frameBytes, int most) {
+        return new IOException("the shared ring holds a frame of " + frameBytes + " bytes; the limit is " + most);
+    }
+
+    private void publishPosition() {
+        Ring.WORD.setRelease(memory, ringBytes, position);
+        publishAt = position + ringBytes / 8;
+        roomFreed.run();
+    }
+
+    private long prefix() {
+        return (long) Ring.WORD.getAcquire(memory, offset());
+    }
+
+    private int offset() {
+        return (int) position & (ringBytes - 1);
+    }
+}

@@ -1,0 +1,131 @@
+package io.troupe.runtime.internal.link.tcp;
+
+import io.troupe.runtime.internal.link.Link;
+import io.troupe.runtime.internal.link.LinkKind;
+import io.troupe.runtime.internal.link.stream.Inbox;
+import io.troupe.runtime.internal.link.stream.Outbox;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectableChannel;
+import java.nio.channels.SocketChannel;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A link through a socket. Small frames share a write; a large one leaves as soon as it is committed. */
+public final class TcpLink implements Link {
+    private final Pipe pipe;
+    private final int chunkBytes;
+    private final Consumer<SocketChannel> closer;
+    private final Outbox outbox;
+    private final Inbox inbox;
+
+    private boolean flushed = true;
+    private boolean closed;
+
+    /** Held back until the socket has been read dry, since a peer that has gone may have said goodbye first. */
+    private @Nullable IOException writeFailure;
+
+    /** @param closer closes the socket without resetting the connection */
+    public TcpLink(Pipe pipe, int chunkBytes, Consumer<SocketChannel> closer) {
+        this.pipe = pipe;
+        this.chunkBytes = chunkBytes;
+        this.closer = closer;
+        this.outbox = new Outbox(chunkBytes);
+        this.inbox = new Inbox(chunkBytes);
+    }
+
+    @Override
+    public LinkKind kind() {
+        return LinkKind.TCP;
+    }
+
+    @Override
+    public int chunkBytes() {
+        return chunkBytes;
+    }
+
+    @Override
+    public ByteBuffer outbound() {
+        return outbox.frames();
+    }
+
+    @Override
+    public ByteBuffer inbound() {
+        return inbox.frames();
+    }
+
+    @Override
+    public int claim(int frameBytes) {
+        int offset = outbox.claim(frameBytes);
+        return offset == FULL && flush() ? outbox.claim(frameBytes) : offset;
+    }
+
+    @Override
+    public void commit() {
+        flushed = false;
+        if (outbox.commit()) {
+            flush();
+        }
+    }
+
+    @Override
+    public boolean flush() {
+        if (!flushed && writeFailure == null) {
+            try {
+                flushed = pipe.write(outbox.unsent());
+            } catch (IOException e) {
+                writeFailure = e;
+            }
+        }
+        return flushed;
+    }
+
+    @Override
+    public boolean poll(FrameHandler handler, boolean readSocket) throws IOException {
+        if (!readSocket && !mustRead()) {
+            return false;
+        }
+        int read = pipe.read(inbox.room());
+        if (read > 0) {
+            inbox.deliver(handler);
+            return true;
+        }
+        if (read < 0) {
+            throw new EOFException("the peer closed the link");
+        }
+        if (writeFailure != null) {
+            throw writeFailure;
+        }
+        return false;
+    }
+
+    @Override
+    public SelectableChannel socket() {
+        return pipe.socket();
+    }
+
+    @Override
+    public int prepareToSleep(boolean needsRoom) {
+        boolean wasFlushed = flushed;
+        if (flush() != wasFlushed || mustRead() || (needsRoom && outbox.hasRoom())) {
+            return BUSY;
+        }
+        return flushed ? pipe.readAwaits() : pipe.readAwaits() | pipe.writeAwaits();
+    }
+
+    @Override
+    public void awake() {}
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            closer.accept(pipe.socket());
+        }
+    }
+
+    private boolean mustRead() {
+        return pipe.mayHoldInput() || writeFailure != null;
+    }
+}
