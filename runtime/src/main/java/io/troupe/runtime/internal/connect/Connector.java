@@ -1,0 +1,111 @@
+package io.troupe.runtime.internal.connect;
+
+import akka.actor.typed.ActorSystem;
+import com.typesafe.config.Config;
+import io.troupe.runtime.TroupeException;
+import io.troupe.runtime.internal.connect.LinkSettings.Choice;
+import io.troupe.runtime.internal.link.Sockets;
+import io.troupe.runtime.internal.roster.ControlPlane;
+import io.troupe.runtime.internal.roster.Endpoint;
+import io.troupe.runtime.internal.roster.Roster;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.channels.ServerSocketChannel;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the links of all of a node's worlds, with one port and one thread. Any thread may call. */
+public final class Connector {
+    private static final int BACKLOG = 1024;
+
+    /** Artery's stand-ins for this machine's own address. */
+    private static final Set<String> OWN_ADDRESS = Set.of("<getHostAddress>", "<getHostName>");
+
+    private final Exchange exchange;
+    private final @Nullable Lobby lobby;
+
+    private Connector(Exchange exchange, @Nullable Lobby lobby) {
+        this.exchange = exchange;
+        this.lobby = lobby;
+    }
+
+    /** Starts to listen, following the system's Artery in its hosts and its use of TLS. */
+    public static Connector start(ActorSystem<?> system) {
+        Config config = system.settings().config();
+        String canonicalHost = system.address()
+                .getHost()
+                .orElse(InetAddress.getLoopbackAddress().getHostAddress());
+        String bindHost = orElse(config.getString("akka.remote.artery.bind.hostname"), canonicalHost);
+        return start(LinkSettings.from(config), ArteryTls.following(system.classicSystem()), bindHost, canonicalHost);
+    }
+
+    static Connector start(LinkSettings settings, Security security, String arteryBindHost, String canonicalHost) {
+        String bindHost = orElse(settings.bindHost(), arteryBindHost);
+        String host = orElse(settings.advertisedHost(), canonicalHost);
+        ServerSocketChannel port = null;
+        try {
+            int advertisedPort = 0;
+            if (settings.link() != Choice.ARTERY) {
+                port = ServerSocketChannel.open();
+                port.bind(new InetSocketAddress(addressOf(bindHost), settings.port()), BACKLOG)
+                        .configureBlocking(false);
+                advertisedPort =
+                        settings.advertisedPort() == 0 ? port.socket().getLocalPort() : settings.advertisedPort();
+            }
+            Endpoint endpoint = new Endpoint(host, advertisedPort, HostId.of(settings.shmDirectory(), host));
+            return start(new Exchange(settings, security, endpoint, new EventLoop()), port);
+        } catch (IOException e) {
+            if (port != null) {
+                Sockets.close(port);
+            }
+            throw new TroupeException(
+                    TroupeException.Reason.IO,
+                    -1,
+                    "cannot listen on " + bindHost + ":" + settings.port() + " (troupe.bind-host, troupe.port): "
+                            + e.getMessage(),
+                    e);
+        }
+    }
+
+    private static Connector start(Exchange exchange, @Nullable ServerSocketChannel port) throws IOException {
+        Lobby lobby = null;
+        if (port != null) {
+            lobby = new Lobby(exchange, port);
+            // The JDK's cryptography is slow to load; this overlaps it with the forming of the world.
+            exchange.loop.submit(exchange::prover);
+        }
+        exchange.loop.start("troupe-connector");
+        return new Connector(exchange, lobby);
+    }
+
+    public Endpoint endpoint() {
+        return exchange.endpoint;
+    }
+
+    /** From now on the world's other ranks may dial this one. */
+    public Switchboard open(Roster roster, int rank, ControlPlane control, LinkListener listener) {
+        Routes routes = new Routes(exchange, roster, rank, control, listener);
+        exchange.worlds.add(routes);
+        return routes;
+    }
+
+    /** Closes the port and every switchboard, without waiting. Close the links first, so that they end gently. */
+    public void close() {
+        exchange.loop.stop(() -> {
+            exchange.close();
+            if (lobby != null) {
+                lobby.close();
+            }
+        });
+    }
+
+    private static InetAddress addressOf(String host) throws UnknownHostException {
+        return OWN_ADDRESS.contains(host) ? InetAddress.getLocalHost() : InetAddress.getByName(host);
+    }
+
+    private static String orElse(String host, String fallback) {
+        return host.isEmpty() ? fallback : host;
+    }
+}

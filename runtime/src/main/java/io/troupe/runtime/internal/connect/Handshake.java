@@ -1,0 +1,158 @@
+package io.troupe.runtime.internal.connect;
+
+import io.troupe.runtime.internal.connect.Greeting.Challenge;
+import io.troupe.runtime.internal.connect.GreetingCodec.VersionException;
+import io.troupe.runtime.internal.link.Sockets;
+import io.troupe.runtime.internal.link.shm.SharedFile;
+import io.troupe.runtime.internal.link.tcp.Pipe;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One side of an exchange of {@link Greeting}s on a socket. It runs on the connector's thread, and never blocks. */
+abstract sealed class Handshake permits Dial, Answer {
+    @FunctionalInterface
+    interface Action {
+        void run() throws IOException;
+    }
+
+    @FunctionalInterface
+    interface Reaction {
+        void to(Greeting greeting) throws IOException;
+    }
+
+    final Exchange exchange;
+
+    private @Nullable SocketChannel socket;
+    private @Nullable SelectionKey key;
+    private @Nullable Pipe pipe;
+    private @Nullable Path sharedFile;
+    private Action onReady = () -> {};
+    private boolean over;
+
+    Handshake(Exchange exchange) {
+        this.exchange = exchange;
+    }
+
+    /** The handshake went wrong, and has been abandoned. */
+    abstract void failed(Throwable cause);
+
+    void onOtherVersion(VersionException mismatch) throws IOException {
+        throw mismatch;
+    }
+
+    /** Frees the socket and the file, telling nobody. */
+    void abandon() {
+        if (socket != null && !over) {
+            Sockets.close(socket);
+        }
+        finish();
+    }
+
+    /** Lets go of the socket, which a link now owns. */
+    final void finish() {
+        over = true;
+        if (key != null) {
+            key.cancel();
+        }
+        if (sharedFile != null) {
+            SharedFile.unlink(sharedFile);
+            sharedFile = null;
+        }
+    }
+
+    final void attempt(Action action) {
+        if (over) {
+            return;
+        }
+        try {
+            action.run();
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            if (over) {
+                throw new IllegalStateException("the handshake had ended", e);
+            }
+            // Key stores and resolvers throw unchecked exceptions, and a link's direct buffers may be unobtainable.
+            abandon();
+            failed(e);
+        }
+    }
+
+    final void adopt(SocketChannel opened) throws IOException {
+        socket = opened;
+        opened.configureBlocking(false);
+        opened.setOption(StandardSocketOptions.TCP_NODELAY, true);
+        key = exchange.loop.register(opened, 0, () -> attempt(onReady));
+    }
+
+    final void speakThrough(Pipe connected) {
+        pipe = connected;
+    }
+
+    final Pipe pipe() {
+        return Objects.requireNonNull(pipe);
+    }
+
+    /** Both sides know the file's name before it exists, so either removes it if the other dies. */
+    final Path reserveFile(Challenge challenge) {
+        sharedFile = SharedFile.path(exchange.settings.shmDirectory(), challenge.nonce());
+        return sharedFile;
+    }
+
+    final void when(int operation, Action action) {
+        onReady = action;
+        Objects.requireNonNull(key).interestOps(operation);
+    }
+
+    final void send(Greeting greeting, Action then) throws IOException {
+        write(GreetingCodec.encode(greeting), then);
+    }
+
+    final void receive(Reaction reaction) throws IOException {
+        read(ByteBuffer.allocate(GreetingCodec.BYTES), reaction);
+    }
+
+    final void ask(Greeting greeting, Reaction reaction) throws IOException {
+        send(greeting, () -> receive(reaction));
+    }
+
+    static <G extends Greeting> G expect(Class<G> type, Greeting greeting) throws ProtocolException {
+        if (!type.isInstance(greeting)) {
+            throw new ProtocolException(
+                    "it sent " + greeting.getClass().getSimpleName() + " in place of " + type.getSimpleName());
+        }
+        return type.cast(greeting);
+    }
+
+    private void write(ByteBuffer bytes, Action then) throws IOException {
+        if (pipe().write(bytes)) {
+            then.run();
+        } else {
+            when(pipe().writeAwaits(), () -> write(bytes, then));
+        }
+    }
+
+    private void read(ByteBuffer bytes, Reaction reaction) throws IOException {
+        while (bytes.hasRemaining()) {
+            int read = pipe().read(bytes);
+            if (read < 0) {
+                throw new EOFException("it closed the connection during the handshake");
+            }
+            if (read == 0) {
+                when(pipe().readAwaits(), () -> read(bytes, reaction));
+                return;
+            }
+        }
+        try {
+            reaction.to(GreetingCodec.decode(bytes.flip()));
+        } catch (VersionException mismatch) {
+            onOtherVersion(mismatch);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package io.troupe.runtime.internal.connect;
+
+import io.troupe.runtime.internal.connect.Greeting.Challenge;
+import io.troupe.runtime.internal.connect.Greeting.Hello;
+import io.troupe.runtime.internal.link.Token;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/** Makes nonces, and proofs of knowing a secret: HMAC-SHA256, cut to 128 bits. Not thread-safe, and slow to create. */
+final class Prover {
+    private static final String ALGORITHM = "HmacSHA256";
+
+    /** Part of each proof, so that one side's cannot be played back as the other's. */
+    enum Role {
+        DIALLER,
+        ACCEPTOR
+    }
+
+    private final SecureRandom random = new SecureRandom();
+    private final Mac mac;
+
+    Prover() {
+        try {
+            mac = Mac.getInstance(ALGORITHM);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every JDK has " + ALGORITHM, e);
+        }
+    }
+
+    Token nonce() {
+        return new Token(random.nextLong(), random.nextLong());
+    }
+
+    /** The proof covers the version, the world, both ranks and both nonces. */
+    Token prove(String secret, Role role, Hello hello, Challenge challenge) {
+        try {
+            mac.init(new SecretKeySpec(secret.getBytes(StandardCharsets.UTF_8), ALGORITHM));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(ALGORITHM + " takes any key", e);
+        }
+        mac.update(role.name().getBytes(StandardCharsets.UTF_8));
+        mac.update(GreetingCodec.encode(hello));
+        mac.update(GreetingCodec.encode(challenge));
+        return Token.readFrom(ByteBuffer.wrap(mac.doFinal()));
+    }
+}
