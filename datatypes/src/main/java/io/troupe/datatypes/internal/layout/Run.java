@@ -1,0 +1,51 @@
+package io.troupe.datatypes.internal.layout;
+
+import java.util.Map;
+
+/** Consecutive elements of one basic type. */
+final class Run extends Shape {
+    static final Run EMPTY = new Run(Element.PACKED, 0);
+
+    Run(Element element, long size) {
+        this(new Content(element, element.primitive(), element.primitive().size()), size);
+    }
+
+    private Run(Content content, long size) {
+        super(
+                size,
+                size / content.element().size(),
+                new Reach(0, size, true),
+                content,
+                1,
+                31 * Long.hashCode(size) + content.element().size());
+    }
+
+    Run resize(long bytes) {
+        return new Run(content, bytes);
+    }
+
+    @Override
+    void walkParts(long base, long from, long to, boolean typed, RunVisitor visitor) {
+        throw new AssertionError("a run has no parts");
+    }
+
+    @Override
+    long offsetOf(long at) {
+        return at;
+    }
+
+    @Override
+    long elementsBefore(long at) {
+        return at / content.element().size();
+    }
+
+    @Override
+    long packedBefore(long offset) {
+        return Math.min(offset, size);
+    }
+
+    @Override
+    boolean hasPartsOf(Shape other, Map<Shape, Shape> knownEqual) {
+        return other instanceof Run && content.equals(other.content);
+    }
+}

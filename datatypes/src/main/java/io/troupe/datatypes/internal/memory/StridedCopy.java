@@ -1,0 +1,104 @@
+package io.troupe.datatypes.internal.memory;
+
+import java.nio.ByteBuffer;
+
+/**
+ * Copies equally spaced blocks to or from consecutive bytes. Short blocks are treated as the rows of a table, and moved
+ * a column of words at a time, so that the inner loop is long and has no call in it.
+ */
+public final class StridedCopy {
+    private static final int MIN_ROWS = 4;
+    private static final int MAX_COLUMNS = 8;
+    private static final Staging STAGING = new Staging();
+
+    private StridedCopy() {}
+
+    /** Copies {@code rows} blocks of {@code length} bytes: out of {@code spread} if {@code gather}, else into it. */
+    public static void copy(
+            boolean gather, Memory spread, long at, long stride, long length, long rows, Memory packed, long packedAt) {
+        int width = spread.raw() ? Integer.lowestOneBit((int) length | Long.BYTES) : spread.grain;
+        boolean byColumn = rows >= MIN_ROWS
+                && length <= (long) MAX_COLUMNS * width
+                && spread.phase(at | stride | length) == 0
+                && (gather || Math.abs(stride) >= length);
+        if (!byColumn) {
+            for (long row = 0; row < rows; row++) {
+                if (gather) BlockCopy.copy(spread, at + row * stride, packed, packedAt + row * length, length);
+                else BlockCopy.copy(packed, packedAt + row * length, spread, at + row * stride, length);
+            }
+            return;
+        }
+        boolean direct = packed.primitive == spread.primitive && packed.phase(packedAt) == 0;
+        Memory near = direct ? packed : STAGING.of(spread.primitive);
+        long batch = Staging.BYTES / length;
+        for (long row = 0; row < rows; row += batch) {
+            int count = (int) Math.min(batch, rows - row);
+            long spreadAt = at + row * stride;
+            long farAt = packedAt + row * length;
+            long nearAt = direct ? farAt : 0;
+            if (!direct && !gather) BlockCopy.copy(packed, farAt, near, 0, count * length);
+            for (int x = 0; x < length; x += width) {
+                if (gather) column(spread, spreadAt + x, stride, near, nearAt + x, length, width, count);
+                else column(near, nearAt + x, length, spread, spreadAt + x, stride, width, count);
+            }
+            if (!direct && gather) BlockCopy.copy(near, 0, packed, farAt, count * length);
+        }
+    }
+
+    private static void column(
+            Memory from, long fromAt, long fromStep, Memory to, long toAt, long toStep, int width, int count) {
+        Primitive type = from.primitive;
+        int source = type.index(fromAt);
+        int target = type.index(toAt);
+        if (width == type.size() && from.isArrayOf(type) && to.isArrayOf(type)) {
+            arrays(from.store, source, type.index(fromStep), to.store, target, type.index(toStep), count);
+        } else if (from.raw()) {
+            ByteBuffer in = (ByteBuffer) from.bufferOf(type, 0);
+            ByteBuffer out = (ByteBuffer) to.bufferOf(type, 0);
+            bytes(in, source, (int) fromStep, out, target, (int) toStep, width, count);
+        } else {
+            for (int i = 0; i < count; i++) {
+                Words.store(to.store, toAt + i * toStep, width, Words.load(from.store, fromAt + i * fromStep, width));
+            }
+        }
+    }
+
+    private static void arrays(Object from, int f, int fromStep, Object to, int t, int toStep, int count) {
+        if (from instanceof double[] in && to instanceof double[] out) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
+        } else if (from instanceof float[] in && to instanceof float[] out) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
+        } else if (from instanceof long[] in && to instanceof long[] out) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
+        } else if (from instanceof int[] in && to instanceof int[] out) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
+        } else if (from instanceof short[] in && to instanceof short[] out) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
+        } else if (from instanceof char[] in && to instanceof char[] out) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
+        } else if (from instanceof byte[] in && to instanceof byte[] out) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
+        } else if (from instanceof boolean[] in && to instanceof boolean[] out) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
+        }
+    }
+
+    private static void bytes(
+            ByteBuffer in, int f, int fromStep, ByteBuffer out, int t, int toStep, int width, int count) {
+        if (width == Long.BYTES) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep) {
+                Words.BUFFER_LONG.set(out, t, (long) Words.BUFFER_LONG.get(in, f));
+            }
+        } else if (width == Integer.BYTES) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep) {
+                Words.BUFFER_INT.set(out, t, (int) Words.BUFFER_INT.get(in, f));
+            }
+        } else if (width == Short.BYTES) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep) {
+                Words.BUFFER_SHORT.set(out, t, (short) Words.BUFFER_SHORT.get(in, f));
+            }
+        } else {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out.put(t, in.get(f));
+        }
+    }
+}
