@@ -21,7 +21,7 @@ import java.net.ProtocolException;
 import java.net.UnknownHostException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
-import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -67,7 +67,7 @@ final class Dial extends Handshake {
         return cause instanceof IOException
                 && !(cause instanceof ConnectException)
                 && !(cause instanceof ProtocolException)
-                && !(cause instanceof SSLHandshakeException);
+                && !(cause instanceof SSLException);
     }
 
     private void connect(InetSocketAddress address) throws IOException {

@@ -10,6 +10,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSession;
+import org.slf4j.LoggerFactory;
 import tlschannel.ClientTlsChannel;
 import tlschannel.HeapBufferAllocator;
 import tlschannel.NeedsWriteException;
@@ -116,10 +117,25 @@ public final class TlsPipe implements Pipe {
             try {
                 channel.handshake();
             } catch (ClosedChannelException e) {
-                throw new IOException("it broke off the TLS handshake, and may not trust this node's certificate", e);
+                throw new IOException("it closed the connection during the TLS handshake", e);
+            } catch (SSLException e) {
+                sendAlert();
+                throw e;
             }
             verifier.verify(channel.getSslEngine().getSession());
             verified = true;
+        }
+    }
+
+    /** The library keeps a failed engine's alert to itself, which would leave the peer to guess why it was dropped. */
+    private void sendAlert() {
+        SSLEngine engine = channel.getSslEngine();
+        ByteBuffer alert = ByteBuffer.allocate(engine.getSession().getPacketBufferSize());
+        try {
+            engine.wrap(ByteBuffer.allocate(0), alert);
+            socket.write(alert.flip());
+        } catch (IOException e) {
+            LoggerFactory.getLogger(TlsPipe.class).debug("Cannot send a TLS alert", e);
         }
     }
 
