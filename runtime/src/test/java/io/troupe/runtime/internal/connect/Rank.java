@@ -1,0 +1,119 @@
+package io.troupe.runtime.internal.connect;
+
+import io.troupe.runtime.internal.link.Frames;
+import io.troupe.runtime.internal.link.Link;
+import io.troupe.runtime.internal.roster.ControlPlane;
+import io.troupe.runtime.internal.roster.Notice;
+import io.troupe.runtime.internal.roster.Roster;
+import java.io.IOException;
+import java.nio.channels.Selector;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/** One of the two ranks of a test's world. It drives its link as the progress engine does, but never spins. */
+final class Rank implements LinkListener, ControlPlane {
+    final Switchboard switchboard;
+    final AtomicInteger outcomes = new AtomicInteger();
+
+    volatile Consumer<byte[]> packets = packet -> {};
+
+    private final int peer;
+    private final Selector selector = Selector.open();
+    private final CompletableFuture<Link> link = new CompletableFuture<>();
+    private final CompletableFuture<String> failure = new CompletableFuture<>();
+
+    Rank(Connector connector, Roster roster, int rank) throws IOException {
+        peer = 1 - rank;
+        switchboard = connector.open(roster, rank, this, this);
+    }
+
+    Rank dial() {
+        switchboard.connect(peer);
+        return this;
+    }
+
+    Link link() {
+        return link.join();
+    }
+
+    String failure() {
+        return failure.join();
+    }
+
+    /** Sends and checks seeded frames, sleeping whenever it can: a lost wake-up hangs it. */
+    void exchange(int toSend, int toReceive) throws IOException {
+        Link link = link();
+        Frames sent = new Frames(peer, link.chunkBytes());
+        Frames received = new Frames(1 - peer, link.chunkBytes());
+        boolean readable = false;
+        while (true) {
+            int offset;
+            while (sent.count() < toSend && (offset = link.claim(sent.nextBytes())) != Link.FULL) {
+                sent.write(link.outbound(), offset);
+                link.commit();
+            }
+            link.poll((at, bytes) -> received.check(link.inbound(), at, bytes), readable);
+            if (link.flush() && sent.count() == toSend && received.count() == toReceive) {
+                return;
+            }
+            readable = sleep(sent.count() < toSend);
+        }
+    }
+
+    /** Returns whether the link's socket became ready. */
+    boolean sleep(boolean needsRoom) throws IOException {
+        int operations = link().prepareToSleep(needsRoom);
+        if (operations == Link.BUSY) {
+            return false;
+        }
+        if (link().socket() != null) {
+            link().socket().register(selector, operations);
+        }
+        int ready = selector.select(key -> {});
+        link().awake();
+        return ready > 0;
+    }
+
+    void close() throws IOException {
+        selector.close();
+        switchboard.close();
+        if (link.isDone() && !link.isCompletedExceptionally()) {
+            link().close();
+        }
+    }
+
+    @Override
+    public void linked(int with, Link made) {
+        outcomes.incrementAndGet();
+        link.complete(made);
+        failure.completeExceptionally(new AssertionError("linked by " + made.kind()));
+    }
+
+    @Override
+    public void failed(int with, String reason) {
+        outcomes.incrementAndGet();
+        failure.complete(reason);
+        link.completeExceptionally(new AssertionError(reason));
+    }
+
+    @Override
+    public void wake() {
+        selector.wakeup();
+    }
+
+    @Override
+    public void sendPacket(int rank, byte[] packet) {
+        packets.accept(packet);
+    }
+
+    @Override
+    public void send(int rank, Notice notice) {
+        throw new AssertionError("links send no notices");
+    }
+
+    @Override
+    public void worldEnded() {
+        throw new AssertionError("links do not end worlds");
+    }
+}
