@@ -8,6 +8,7 @@ import io.troupe.collectives.internal.schedule.Place;
 import io.troupe.collectives.internal.schedule.Schedule;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 import io.troupe.collectives.internal.schedule.Shape;
+import io.troupe.runtime.internal.settings.Keys;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -20,7 +21,7 @@ public final class Planner {
     private static final String SECTION = "troupe.algorithms";
     private static final String SEGMENT_SIZE = SECTION + ".segment-size";
     private static final String AUTO = "auto";
-    private static final long MAX_SEGMENT_SIZE = 1L << 30;
+    private static final int MAX_SEGMENT_SIZE = 1 << 30;
 
     private final Map<Collective, Algorithm> forced;
     private final long segmentSize;
@@ -30,14 +31,21 @@ public final class Planner {
         this.segmentSize = segmentSize;
     }
 
-    /** Reads {@code troupe.algorithms}. An unknown key or a bad value is an {@link IllegalArgumentException}. */
+    /** Reads {@code troupe.algorithms}. An unknown key or a bad value is a {@link ConfigException}. */
     public static Planner from(Config root) {
-        try {
-            requireKnownKeys(root);
-            return new Planner(forcedBy(root), segmentSizeIn(root));
-        } catch (ConfigException e) {
-            throw new IllegalArgumentException(e.getMessage(), e);
+        requireKnownKeys(root);
+        Keys keys = new Keys(root);
+        Map<Collective, Algorithm> forced = new EnumMap<>(Collective.class);
+        for (Collective collective : Collective.values()) {
+            String name = root.getString(key(collective));
+            if (!name.equals(AUTO)) {
+                String expected = "one of " + AUTO + ", " + String.join(", ", algorithms(collective));
+                forced.put(
+                        collective,
+                        Catalogue.named(collective, name).orElseThrow(() -> keys.bad(key(collective), expected)));
+            }
         }
+        return new Planner(forced, keys.bytes(SEGMENT_SIZE, 1, MAX_SEGMENT_SIZE));
     }
 
     /** The full path of the setting that forces a collective's algorithm. */
@@ -67,36 +75,11 @@ public final class Planner {
                         Arrays.stream(Collective.values()).map(Planner::key))
                 .map(key -> key.substring(SECTION.length() + 1))
                 .toList();
-        for (String name : root.getObject(SECTION).keySet()) {
+        root.getObject(SECTION).forEach((name, value) -> {
             if (!known.contains(name)) {
-                throw new IllegalArgumentException(
-                        "%s.%s is not a setting; there are %s".formatted(SECTION, name, String.join(", ", known)));
+                throw new ConfigException.BadPath(
+                        value.origin(), SECTION + "." + name, "the settings there are " + String.join(", ", known));
             }
-        }
-    }
-
-    private static Map<Collective, Algorithm> forcedBy(Config root) {
-        Map<Collective, Algorithm> forced = new EnumMap<>(Collective.class);
-        for (Collective collective : Collective.values()) {
-            String name = root.getString(key(collective));
-            if (!name.equals(AUTO)) {
-                forced.put(collective, Catalogue.named(collective, name).orElseThrow(() -> unknown(collective, name)));
-            }
-        }
-        return forced;
-    }
-
-    private static IllegalArgumentException unknown(Collective collective, String name) {
-        return new IllegalArgumentException("%s is \"%s\", but must be one of %s, %s"
-                .formatted(key(collective), name, AUTO, String.join(", ", algorithms(collective))));
-    }
-
-    private static long segmentSizeIn(Config root) {
-        long bytes = root.getBytes(SEGMENT_SIZE);
-        if (bytes < 1 || bytes > MAX_SEGMENT_SIZE) {
-            throw new IllegalArgumentException(
-                    "%s is %s bytes, but must be from 1 to %s".formatted(SEGMENT_SIZE, bytes, MAX_SEGMENT_SIZE));
-        }
-        return bytes;
+        });
     }
 }

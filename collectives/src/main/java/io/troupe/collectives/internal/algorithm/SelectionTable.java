@@ -1,67 +1,93 @@
 package io.troupe.collectives.internal.algorithm;
 
+import static io.troupe.collectives.internal.algorithm.Rule.Measure.N;
+import static io.troupe.collectives.internal.algorithm.Rule.Measure.N_OVER_P;
+import static io.troupe.collectives.internal.algorithm.Rule.Ranks.ANY;
+import static io.troupe.collectives.internal.algorithm.Rule.Ranks.NESTED;
+import static io.troupe.collectives.internal.algorithm.Rule.Ranks.ONE_HOST;
+import static io.troupe.collectives.internal.algorithm.Rule.Ranks.POWER_OF_TWO;
+
 import io.troupe.collectives.internal.schedule.Collective;
 import java.util.List;
 
-/** Which algorithm runs a call: the first rule that covers it wins. Bytes are the vector's, or one block's. */
+/**
+ * Which algorithm runs a call: the first rule that covers it wins. A rule gives the kind and the most ranks, the most
+ * bytes, and the algorithm. The limits are fitted to the simulation that docs/algorithms.md describes.
+ */
 final class SelectionTable {
     private static final int MANY = Integer.MAX_VALUE;
     private static final long HUGE = Long.MAX_VALUE;
     private static final long KIB = 1024;
-    private static final long MIB = 1024 * KIB;
-    private static final Rule TWO_LEVEL = new Rule(Rule.Ranks.NESTED, MANY, HUGE, "two-level");
 
     private SelectionTable() {}
 
     static List<Rule> rules(Collective collective) {
         return switch (collective) {
-            case BARRIER -> List.of(TWO_LEVEL, otherwise("dissemination"));
+            case BARRIER -> List.of(new Rule(NESTED, MANY, N, HUGE, "two-level"), otherwise("dissemination"));
             case BCAST ->
                 List.of(
-                        TWO_LEVEL,
-                        upTo(2, HUGE, "binomial"),
-                        upTo(MANY, 64 * KIB, "binomial"),
-                        upTo(MANY, 2 * MIB, "scatter-allgather"),
-                        upTo(16, HUGE, "pipeline"),
-                        otherwise("scatter-allgather"));
+                        new Rule(NESTED, MANY, N, HUGE, "two-level"),
+                        new Rule(ANY, 2, N, HUGE, "binomial"),
+                        new Rule(ANY, 4, N, 64 * KIB, "binomial"),
+                        new Rule(ANY, MANY, N, 32 * KIB, "binomial"),
+                        new Rule(ANY, MANY, N_OVER_P, 192 * KIB, "scatter-allgather"),
+                        otherwise("pipeline"));
             case GATHER, SCATTER ->
-                List.of(upTo(8, HUGE, "linear"), upTo(MANY, 2 * KIB, "binomial"), otherwise("linear"));
+                List.of(
+                        new Rule(ANY, 16, N, HUGE, "linear"),
+                        new Rule(ANY, MANY, N, 2 * KIB, "binomial"),
+                        otherwise("linear"));
             case GATHERV, SCATTERV -> List.of(otherwise("linear"));
             case ALLGATHER, ALLGATHERV ->
-                List.of(upTo(4, HUGE, "direct"), upTo(MANY, 64 * KIB, "bruck"), otherwise("ring"));
-            case ALLTOALL -> List.of(upTo(8, HUGE, "pairwise"), upTo(MANY, 512, "bruck"), otherwise("pairwise"));
+                List.of(
+                        new Rule(NESTED, MANY, N, 256, "bruck"),
+                        new Rule(NESTED, MANY, N, HUGE, "ring"),
+                        new Rule(ONE_HOST, 8, N, HUGE, "direct"),
+                        new Rule(ONE_HOST, MANY, N, 64 * KIB, "bruck"),
+                        new Rule(ANY, 24, N, 64 * KIB, "direct"),
+                        new Rule(ANY, MANY, N, 256 * KIB, "bruck"),
+                        otherwise("ring"));
+            case ALLTOALL ->
+                List.of(
+                        new Rule(ANY, 16, N, HUGE, "pairwise"),
+                        new Rule(ANY, MANY, N, 512, "bruck"),
+                        otherwise("pairwise"));
             case ALLTOALLV -> List.of(otherwise("pairwise"));
             case REDUCE ->
                 List.of(
-                        TWO_LEVEL,
-                        upTo(4, HUGE, "binomial"),
-                        upTo(MANY, 64 * KIB, "binomial"),
+                        new Rule(NESTED, MANY, N, HUGE, "two-level"),
+                        new Rule(ANY, 3, N, HUGE, "binomial"),
+                        new Rule(ANY, MANY, N, 32 * KIB, "binomial"),
                         otherwise("rabenseifner"));
             case ALLREDUCE ->
                 List.of(
-                        TWO_LEVEL,
-                        upTo(2, 64 * KIB, "recursive-doubling"),
-                        upTo(MANY, 16 * KIB, "recursive-doubling"),
-                        new Rule(Rule.Ranks.POWER_OF_TWO, MANY, HUGE, "rabenseifner"),
-                        upTo(16, HUGE, "ring"),
+                        new Rule(NESTED, MANY, N, HUGE, "two-level"),
+                        new Rule(ANY, 2, N, 64 * KIB, "recursive-doubling"),
+                        new Rule(ANY, MANY, N, 16 * KIB, "recursive-doubling"),
+                        new Rule(POWER_OF_TWO, MANY, N, HUGE, "rabenseifner"),
+                        new Rule(ONE_HOST, 32, N, HUGE, "ring"),
+                        new Rule(ANY, MANY, N_OVER_P, 16 * KIB, "rabenseifner"),
+                        new Rule(ANY, MANY, N, HUGE, "ring"),
                         otherwise("rabenseifner"));
             case REDUCE_SCATTER ->
-                List.of(upTo(4, HUGE, "pairwise"), upTo(MANY, 16 * KIB, "halving"), otherwise("pairwise"));
+                List.of(
+                        new Rule(ANY, 4, N, HUGE, "pairwise"),
+                        new Rule(NESTED, MANY, N, HUGE, "halving"),
+                        new Rule(ANY, MANY, N, 2 * KIB, "halving"),
+                        new Rule(ONE_HOST, MANY, N, HUGE, "pairwise"),
+                        new Rule(ANY, MANY, N, 16 * KIB, "halving"),
+                        otherwise("pairwise"));
             case SCAN, EXSCAN ->
                 List.of(
-                        upTo(3, HUGE, "pipeline"),
-                        upTo(MANY, MIB, "recursive-doubling"),
-                        upTo(32, HUGE, "pipeline"),
-                        otherwise("recursive-doubling"));
+                        new Rule(NESTED, MANY, N_OVER_P, 128, "recursive-doubling"),
+                        new Rule(NESTED, MANY, N, HUGE, "pipeline"),
+                        new Rule(ANY, MANY, N_OVER_P, 48 * KIB, "recursive-doubling"),
+                        otherwise("pipeline"));
             case NEIGHBOR_ALLGATHER, NEIGHBOR_ALLTOALL -> List.of(otherwise("direct"));
         };
     }
 
-    private static Rule upTo(int ranks, long bytes, String algorithm) {
-        return new Rule(Rule.Ranks.ANY, ranks, bytes, algorithm);
-    }
-
     private static Rule otherwise(String algorithm) {
-        return upTo(MANY, HUGE, algorithm);
+        return new Rule(ANY, MANY, N, HUGE, algorithm);
     }
 }

@@ -14,7 +14,8 @@ public final class ScatterAllgatherBcast {
 
     public static void plan(ScheduleBuilder steps, Call call) {
         BinomialTree tree = BinomialTree.of(call);
-        Pieces pieces = Pieces.even(call.output(), call.size(), 1);
+        // Cuts at multiples of eight never fall inside a primitive, so every piece is copied in bulk.
+        Pieces pieces = Pieces.even(call.output(), call.size(), Long.BYTES * call.unit());
         BinomialScatter.descend(steps, tree, subtree -> pieces.range(subtree.first(), subtree.end()));
         steps.awaitAll();
         BruckAllgather.circulate(steps, call, pieces, pieces.get(call.rank()), call.root());

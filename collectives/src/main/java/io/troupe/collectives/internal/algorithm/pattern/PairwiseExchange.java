@@ -5,12 +5,13 @@ import static java.lang.Math.floorMod;
 import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
 
 /**
- * Swaps blocks with every other rank directly. At turn t rank r meets rank t - r, so the two agree on their turn and no
- * rank is everyone's first peer. As all ranks keep that one order, each may put as many turns into a round as suits it
+ * Swaps blocks with every other rank directly. At turn t rank r meets rank t - r, so the two agree on their
+ * turn. As all ranks keep that one order, each may put as many turns into a round as suits it
  * without deadlock: in place, as many as fit a slab of scratch space.
  */
 public final class PairwiseExchange {
@@ -33,17 +34,19 @@ public final class PairwiseExchange {
             Swap swap = new Swap(peer, sent.apply(peer), received.apply(peer));
             long toStage = swap.from().equals(swap.into()) ? swap.from().bytes() : 0;
             if (2 * batch.size() == ScheduleBuilder.MAX_OUTSTANDING || staged + toStage > call.slab()) {
-                addRound(steps, batch);
+                addRound(steps, call, batch);
                 batch.clear();
                 staged = 0;
             }
             batch.add(swap);
             staged += toStage;
         }
-        addRound(steps, batch);
+        addRound(steps, call, batch);
     }
 
-    private static void addRound(ScheduleBuilder steps, List<Swap> batch) {
+    private static void addRound(ScheduleBuilder steps, Call call, List<Swap> batch) {
+        // Within a round each rank starts with the one ahead of it, so that no two send to the same rank at once.
+        batch.sort(Comparator.comparingInt(swap -> floorMod(swap.peer() - call.rank(), call.size())));
         steps.awaitAll();
         steps.scope(() ->
                 post(steps, batch.stream().map(swap -> staged(steps, swap)).toList()));

@@ -15,10 +15,11 @@ public record Pieces(Block whole, IntToLongFunction cuts) {
         return new Pieces(whole, sizes::offset);
     }
 
-    /** Pieces that are multiples of {@code unit} and differ by at most one unit. */
+    /** Pieces that start at multiples of {@code unit} and differ by at most one unit. */
     public static Pieces even(Block whole, int count, long unit) {
         long units = whole.bytes() / unit;
-        return new Pieces(whole, i -> unit * (units / count * i + Math.min(i, units % count)));
+        return new Pieces(
+                whole, i -> i == count ? whole.bytes() : unit * (units / count * i + Math.min(i, units % count)));
     }
 
     /** Where each stretch of at most {@code length} starts in so many bytes. Zero bytes are one empty stretch. */

@@ -1,0 +1,222 @@
+package io.troupe.collectives.internal.algorithm.simulation;
+
+import io.troupe.collectives.internal.algorithm.model.Rendezvous;
+import io.troupe.collectives.internal.schedule.Schedule;
+import io.troupe.collectives.internal.schedule.Step;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Times real schedules under a latency-and-bandwidth model, in nanoseconds. A message passes through its sender's core,
+ * between hosts through the two hosts' network links, and through its receiver's core. Each of those serves one message
+ * at a time, and the next can start once a chunk has passed. A message above the eager limit first waits for its receive
+ * and a round trip. The switch is never the limit, and every rank has a core.
+ */
+final class Simulator {
+    private record Medium(double latency, double perMessage) {}
+
+    private static final Medium SHARED_MEMORY = new Medium(200, 100);
+    private static final Medium NETWORK = new Medium(15_000, 2_000);
+    private static final double LINK_PER_BYTE = 0.8;
+    private static final double COPY_PER_BYTE = 0.05;
+    private static final double REDUCE_PER_BYTE = 0.05;
+    private static final double LOCAL_STEP = 20;
+    private static final long EAGER_LIMIT = 64 * 1024;
+    private static final long CHUNK = 64 * 1024;
+
+    private record Event(double time, long order, Runnable action) {}
+
+    /** When the first chunk and the last of a message have passed some point. */
+    private record Passage(double first, double last) {
+        Passage after(double delay) {
+            return new Passage(first + delay, last + delay);
+        }
+    }
+
+    private static final class Resource {
+        private double freeAt;
+
+        Passage serve(Passage offered, double fixed, double perByte, long bytes) {
+            double start = Math.max(offered.first(), freeAt) + fixed;
+            double chunk = Math.min(bytes, CHUNK) * perByte;
+            freeAt = start + bytes * perByte;
+            return new Passage(start + chunk, Math.max(freeAt, offered.last() + chunk));
+        }
+    }
+
+    private static final class Rank {
+        private final Iterator<List<Step>> rounds;
+        private final Host host;
+        private final Resource core = new Resource();
+        private int outstanding;
+        private double roundEnd;
+
+        Rank(Schedule schedule, Host host) {
+            this.rounds = schedule.rounds().iterator();
+            this.host = host;
+        }
+    }
+
+    private record Host(Resource out, Resource in) {}
+
+    private static final class Message {
+        private long bytes;
+        private boolean sent;
+        private boolean expected;
+        private boolean reduces;
+        private @Nullable Passage arrival;
+    }
+
+    private final Queue<Event> events =
+            new PriorityQueue<>(Comparator.comparingDouble(Event::time).thenComparingLong(Event::order));
+    private final List<Rank> ranks = new ArrayList<>();
+    private final Rendezvous<Message> rendezvous;
+    private long eventCount;
+    private double now;
+
+    private Simulator(List<Schedule> schedules, List<Integer> hostOfRank) {
+        rendezvous = new Rendezvous<>(schedules.size());
+        Map<Integer, Host> hosts = new HashMap<>();
+        for (Schedule schedule : schedules) {
+            int rank = ranks.size();
+            Host host = hosts.computeIfAbsent(hostOfRank.get(rank), id -> new Host(new Resource(), new Resource()));
+            ranks.add(new Rank(schedule, host));
+            at(0, () -> startRound(rank));
+        }
+    }
+
+    /** From when all ranks enter together until the last one leaves. */
+    static double nanos(List<Schedule> schedules, List<Integer> hostOfRank) {
+        Simulator simulator = new Simulator(schedules, hostOfRank);
+        while (!simulator.events.isEmpty()) {
+            Event event = simulator.events.remove();
+            simulator.now = event.time();
+            event.action().run();
+        }
+        if (simulator.ranks.stream().anyMatch(rank -> rank.outstanding > 0)) {
+            throw new IllegalStateException("the schedules deadlock");
+        }
+        return simulator.now;
+    }
+
+    private void startRound(int index) {
+        Rank rank = ranks.get(index);
+        if (!rank.rounds.hasNext()) {
+            return;
+        }
+        rank.outstanding++;
+        for (Step step : rank.rounds.next()) {
+            if (step instanceof Step.Send send) {
+                send(index, send.peer(), send.from().bytes());
+            } else if (step instanceof Step.Receive receive) {
+                receive(receive.peer(), index, /* reduces= */ false);
+            } else if (step instanceof Step.ReceiveReduce receive) {
+                receive(receive.peer(), index, /* reduces= */ true);
+            } else if (step instanceof Step.Reduce reduce) {
+                rank.core.serve(
+                        atOnce(), LOCAL_STEP, REDUCE_PER_BYTE, reduce.into().bytes());
+            } else {
+                rank.core.serve(
+                        atOnce(),
+                        LOCAL_STEP,
+                        COPY_PER_BYTE,
+                        ((Step.Copy) step).into().bytes());
+            }
+        }
+        finishOne(index, rank.core.freeAt);
+    }
+
+    private void send(int from, int to, long bytes) {
+        Message message = meet(from, to, /* isSend= */ true);
+        message.bytes = bytes;
+        message.sent = true;
+        if (bytes <= EAGER_LIMIT) {
+            transmit(from, to, message);
+        } else if (message.expected) {
+            at(now + 2 * medium(from, to).latency(), () -> transmit(from, to, message));
+        }
+    }
+
+    private void receive(int from, int to, boolean reduces) {
+        Message message = meet(from, to, /* isSend= */ false);
+        message.expected = true;
+        message.reduces = reduces;
+        if (message.arrival != null) {
+            consume(from, to, message, atOnce());
+        } else if (message.sent && message.bytes > EAGER_LIMIT) {
+            at(now + 2 * medium(from, to).latency(), () -> transmit(from, to, message));
+        }
+    }
+
+    private Message meet(int from, int to, boolean isSend) {
+        ranks.get(isSend ? from : to).outstanding++;
+        Message fresh = new Message();
+        return Objects.requireNonNullElse(rendezvous.offer(from, to, isSend, fresh), fresh);
+    }
+
+    private void transmit(int from, int to, Message message) {
+        Medium medium = medium(from, to);
+        Rank sender = ranks.get(from);
+        Passage written = sender.core.serve(atOnce(), medium.perMessage(), COPY_PER_BYTE, message.bytes);
+        if (medium.equals(SHARED_MEMORY)) {
+            finishOne(from, written.last());
+            arrive(from, to, message, written.after(medium.latency()));
+            return;
+        }
+        Passage departed = sender.host.out().serve(written, 0, LINK_PER_BYTE, message.bytes);
+        finishOne(from, (message.bytes <= EAGER_LIMIT ? written : departed).last());
+        // The two links carry a chunk at the same time, not one after the other.
+        Passage offered = departed.after(-Math.min(message.bytes, CHUNK) * LINK_PER_BYTE);
+        at(offered.first(), () -> {
+            Passage entered = ranks.get(to).host.in().serve(offered, 0, LINK_PER_BYTE, message.bytes);
+            arrive(from, to, message, entered.after(medium.latency()));
+        });
+    }
+
+    private void arrive(int from, int to, Message message, Passage arrival) {
+        at(arrival.first(), () -> {
+            message.arrival = arrival;
+            if (message.expected) {
+                consume(from, to, message, arrival);
+            }
+        });
+    }
+
+    private void consume(int from, int to, Message message, Passage arrival) {
+        double perByte = COPY_PER_BYTE + (message.reduces ? REDUCE_PER_BYTE : 0);
+        finishOne(
+                to,
+                ranks.get(to)
+                        .core
+                        .serve(arrival, medium(from, to).perMessage(), perByte, message.bytes)
+                        .last());
+    }
+
+    private void finishOne(int index, double time) {
+        Rank rank = ranks.get(index);
+        rank.roundEnd = Math.max(rank.roundEnd, time);
+        if (--rank.outstanding == 0) {
+            at(rank.roundEnd, () -> startRound(index));
+        }
+    }
+
+    private Medium medium(int from, int to) {
+        return ranks.get(from).host.equals(ranks.get(to).host) ? SHARED_MEMORY : NETWORK;
+    }
+
+    private Passage atOnce() {
+        return new Passage(now, now);
+    }
+
+    private void at(double time, Runnable action) {
+        events.add(new Event(Math.max(time, now), eventCount++, action));
+    }
+}
