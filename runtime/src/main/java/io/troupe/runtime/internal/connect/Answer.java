@@ -95,7 +95,7 @@ final class Answer extends Handshake {
             refuse(Refusal.NOT_SHARED);
             return;
         }
-        int tcpChunkBytes = Math.min(offer.tcpChunkBytes(), exchange.settings.tcpChunkBytes());
+        int tcpChunkBytes = Math.min(offer.tcpChunkBytes(), admitted.tcpChunkBytes());
         Link link = file == null ? exchange.tcpLink(pipe(), tcpChunkBytes) : new ShmLink(file, pipe().socket());
         send(new Agreement(file != null, tcpChunkBytes), () -> {
             finish();

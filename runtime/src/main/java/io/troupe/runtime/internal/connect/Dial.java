@@ -120,7 +120,7 @@ final class Dial extends Handshake {
         }
         int ringBytes = file == null ? 0 : ring.ringBytes();
         askUnlessRefused(
-                new Offer(exchange.settings.tcpChunkBytes(), ringBytes, ring.chunkBytes(), mark),
+                new Offer(route.tcpChunkBytes(), ringBytes, ring.chunkBytes(), mark),
                 reply -> link(expect(Agreement.class, reply)));
     }
 

@@ -9,6 +9,7 @@ import io.troupe.runtime.internal.link.LinkKind;
 import io.troupe.runtime.internal.link.Token;
 import io.troupe.runtime.internal.link.shm.RingSize;
 import io.troupe.runtime.internal.link.shm.SelfLink;
+import io.troupe.runtime.internal.link.tcp.TcpLink;
 import io.troupe.runtime.internal.roster.Endpoint;
 import java.time.Duration;
 import java.util.Optional;
@@ -158,6 +159,10 @@ final class Route {
 
     RingSize ringSize() {
         return world.ringSize;
+    }
+
+    int tcpChunkBytes() {
+        return TcpLink.chunkAmong(world.roster.members().size() - 1, exchange.settings.tcpChunkBytes());
     }
 
     Hello hello(Token nonce) {

@@ -8,12 +8,14 @@ import com.typesafe.config.ConfigException;
 import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.internal.link.LinkKind;
 import io.troupe.runtime.internal.roster.Endpoint;
+import io.troupe.runtime.internal.roster.Member;
 import io.troupe.runtime.internal.roster.Roster;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,6 +71,18 @@ class ConnectorTest extends Nodes {
         assertThat(pair.one().dial().link().kind()).isEqualTo(LinkKind.TCP);
         assertThat(pair.one().link().chunkBytes()).isEqualTo(256);
         assertThat(pair.zero().link().chunkBytes()).isEqualTo(256);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"17, 256", "18, 128", "1000, 32"})
+    void tcpChunksShrinkInALargeWorld(int ranks, int kibibytes) throws IOException {
+        Connector zero = node("link = tcp");
+        Connector others = node("link = tcp");
+        List<Member> members = new ArrayList<>(Collections.nCopies(ranks, new Member("other", others.endpoint())));
+        members.set(0, new Member("zero", zero.endpoint()));
+        Pair pair = pair(zero, others, new Roster(1, "large", SECRET, members));
+
+        assertThat(pair.zero().dial().link().chunkBytes()).isEqualTo(kibibytes << 10);
     }
 
     @Test

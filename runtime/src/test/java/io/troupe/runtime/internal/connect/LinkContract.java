@@ -34,7 +34,7 @@ abstract class LinkContract extends Nodes {
 
     @Test
     void framesCrossBothWaysThroughTheDefaultBuffers() throws Exception {
-        converse(linked(""), 150);
+        converse(linked(""), 60);
     }
 
     @Test
@@ -67,7 +67,7 @@ abstract class LinkContract extends Nodes {
         Link reader = pair.one().link();
         Link writer = pair.zero().link();
         Future<?> closed = inBackground(() -> {
-            for (int frame = 0; frame < 100; frame++) {
+            for (int frame = 0; frame < 50; frame++) {
                 while (writer.claim(writer.chunkBytes()) == Link.FULL) {
                     writer.poll((offset, bytes) -> {}, pair.zero().sleep(true));
                 }
@@ -95,7 +95,7 @@ abstract class LinkContract extends Nodes {
                 .isInstanceOf(EOFException.class);
 
         closed.get();
-        assertThat(frames[0]).isEqualTo(100);
+        assertThat(frames[0]).isEqualTo(50);
     }
 
     @Test

@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A link through a socket. Small frames share a write; a large one leaves as soon as it is committed. */
 public final class TcpLink implements Link {
+    /** For one chunk to each peer. A link's buffers hold three. */
+    private static final int CHUNK_BUDGET_BYTES = 4 << 20;
+
+    private static final int SMALLEST_SHARE_BYTES = 32 << 10;
+
     private final Pipe pipe;
     private final int chunkBytes;
     private final Consumer<SocketChannel> closer;
@@ -33,6 +38,12 @@ public final class TcpLink implements Link {
         this.closer = closer;
         this.outbox = new Outbox(chunkBytes);
         this.inbox = new Inbox(chunkBytes);
+    }
+
+    /** The chunk for a rank with so many peers. Larger ones are faster, as each costs a system call on either side. */
+    public static int chunkAmong(int peers, int largestBytes) {
+        int share = Integer.highestOneBit(CHUNK_BUDGET_BYTES / Math.max(1, peers));
+        return Math.min(largestBytes, Math.max(share, SMALLEST_SHARE_BYTES));
     }
 
     @Override
