@@ -79,7 +79,9 @@ final class SelectionTable {
                         otherwise("pairwise"));
             case SCAN, EXSCAN ->
                 List.of(
-                        new Rule(NESTED, MANY, N_OVER_P, 128, "recursive-doubling"),
+                        new Rule(NESTED, 64, N_OVER_P, 128, "recursive-doubling"),
+                        new Rule(NESTED, 64, N, HUGE, "pipeline"),
+                        new Rule(NESTED, MANY, N_OVER_P, 768, "recursive-doubling"),
                         new Rule(NESTED, MANY, N, HUGE, "pipeline"),
                         new Rule(ANY, MANY, N_OVER_P, 48 * KIB, "recursive-doubling"),
                         otherwise("pipeline"));
