@@ -56,8 +56,12 @@ final class Answer extends Handshake {
 
     @Override
     void failed(Throwable cause) {
-        // Strangers must not be able to fill the log; a real dialler reports its own failure.
-        LOG.debug("Dropped an incoming connection: {}", cause.toString());
+        if (route == null || cause instanceof IOException) {
+            // Strangers must not be able to fill the log; a real dialler reports its own failure.
+            LOG.debug("Dropped an incoming connection: {}", cause.toString());
+        } else {
+            LOG.warn("Cannot accept the link for {}: {}", route, cause.toString());
+        }
         if (route != null) {
             route.answerFailed();
         }

@@ -48,6 +48,7 @@ abstract class LinkContract extends Nodes {
         }
         int[] left = {frames};
         Future<?> reader = inBackground(() -> {
+            pair.zero().hasSlept.join();
             while (left[0] > 0) {
                 pair.one().link().poll((offset, bytes) -> left[0]--, pair.one().sleep(false));
             }
@@ -57,6 +58,8 @@ abstract class LinkContract extends Nodes {
             link.poll((offset, bytes) -> {}, pair.zero().sleep(true));
         }
 
+        // A socket's buffer may have grown, so that the writer never needed to sleep.
+        pair.zero().hasSlept.complete(null);
         reader.get();
         assertThat(left[0]).isZero();
     }

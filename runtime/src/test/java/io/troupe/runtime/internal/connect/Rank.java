@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 final class Rank implements LinkListener, ControlPlane {
     final Switchboard switchboard;
     final AtomicInteger outcomes = new AtomicInteger();
+    final CompletableFuture<Void> hasSlept = new CompletableFuture<>();
 
     volatile Consumer<byte[]> packets = packet -> {};
 
@@ -70,6 +71,7 @@ final class Rank implements LinkListener, ControlPlane {
         if (link().socket() != null) {
             link().socket().register(selector, operations);
         }
+        hasSlept.complete(null);
         int ready = selector.select(key -> {});
         link().awake();
         return ready > 0;
