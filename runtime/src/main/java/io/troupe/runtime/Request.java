@@ -1,0 +1,36 @@
+package io.troupe.runtime;
+
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * A call in progress, which advances whether or not anyone waits for it. Its buffers are Troupe's until it completes or
+ * fails; after that nothing touches them. Any thread may use it, any number of times. Only Troupe implements this.
+ */
+public interface Request {
+    /**
+     * Waits for the call to end.
+     *
+     * @throws TroupeException if the call failed; or with {@code INTERRUPTED}, which leaves it active
+     */
+    Status await();
+
+    /**
+     * Waits for the call to end, for a limited time.
+     *
+     * @throws TroupeException as {@link #await()} does; or with {@code TIMEOUT}, which leaves the call active
+     */
+    Status await(Duration timeout);
+
+    /** Whether the call has ended, well or badly, so that {@link #await()} returns or throws at once. Never blocks. */
+    boolean test();
+
+    /**
+     * Asks to withdraw a receive or probe that no message has matched. The request still has to end, and its status
+     * says whether it was cancelled. On any other call this does nothing.
+     */
+    void cancel();
+
+    /** The call's outcome. Callbacks run on a pool of Troupe's, where they delay no communication. */
+    CompletionStage<Status> toCompletionStage();
+}

@@ -1,0 +1,73 @@
+package io.troupe.runtime.internal.channel;
+
+import io.troupe.runtime.internal.request.Operation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A call on a channel. It is made on any thread, and from {@link #start} on lives under the progress lock. */
+public abstract class ChannelOperation extends Operation {
+    final Channel channel;
+
+    // Its channel's list of calls in progress.
+    @Nullable
+    ChannelOperation previous;
+
+    @Nullable
+    ChannelOperation next;
+
+    private boolean started;
+    private long startedNanos;
+
+    ChannelOperation(Channel channel) {
+        super(channel.router().progress());
+        this.channel = channel;
+    }
+
+    public final Channel channel() {
+        return channel;
+    }
+
+    public final void start() {
+        if (!isDone()) {
+            started = true;
+            startedNanos = progress().coarseNanos();
+            if (channel.admit(this)) {
+                begin();
+            }
+        }
+    }
+
+    public final boolean isStarted() {
+        return started;
+    }
+
+    public final long startedNanos() {
+        return startedNanos;
+    }
+
+    /** The ranks that it is waiting for now. */
+    public abstract List<Integer> waitingFor();
+
+    /** The call, without its channel and rank. */
+    public abstract String name();
+
+    abstract void begin();
+
+    /** A member has closed the channel, departed or been lost: fails the call if it can no longer end well. */
+    abstract void checkMembers();
+
+    abstract void letGo();
+
+    @Override
+    protected final void release() {
+        letGo();
+        if (started) {
+            channel.remove(this);
+        }
+    }
+
+    @Override
+    public final String describe() {
+        return name() + " on " + channel;
+    }
+}

@@ -1,0 +1,44 @@
+package io.troupe.runtime.internal.channel;
+
+import io.troupe.runtime.internal.matching.Matcher;
+import io.troupe.runtime.internal.wire.Envelope;
+
+/** Pairs a channel's tagged messages with its receives and probes. */
+final class Mailroom {
+    private final Channel channel;
+    private final Matcher<Seeker, Envelope> matcher = new Matcher<>();
+
+    Mailroom(Channel channel) {
+        this.channel = channel;
+    }
+
+    Matcher<Seeker, Envelope> matcher() {
+        return matcher;
+    }
+
+    void onEnvelope(int source, Envelope envelope) {
+        int tag = (int) envelope.address().tag() & Integer.MAX_VALUE;
+        for (var posted = matcher.receiveFor(source, tag); posted != null; posted = matcher.receiveFor(source, tag)) {
+            Seeker seeker = posted.receive();
+            seeker.found(envelope);
+            if (seeker.takesMessage()) {
+                return;
+            }
+        }
+        if (channel.isClosed()) {
+            envelope.decline();
+        } else if (!envelope.isWithdrawn()) {
+            envelope.retain();
+            envelope.onWithdrawal(matcher.hold(source, tag, envelope)::remove);
+        }
+    }
+
+    void declineWaiting() {
+        for (var waiting = matcher.messageFor(Matcher.ANY, Matcher.ANY);
+                waiting != null;
+                waiting = matcher.messageFor(Matcher.ANY, Matcher.ANY)) {
+            waiting.remove();
+            waiting.message().decline();
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package io.troupe.runtime.internal.progress;
+
+import java.io.IOException;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Drives when no caller does. While callers come and go it only naps, so that they never have to wake it; once they
+ * stay away it takes over, and when nothing has moved for a while it sleeps on the links' sockets.
+ */
+final class BackgroundDriver extends Thread {
+    private static final Logger LOG = LoggerFactory.getLogger(BackgroundDriver.class);
+    private static final long NAP_NANOS = 1_000_000;
+    private static final long IDLE_NANOS_BEFORE_SLEEP = 100_000;
+
+    private final Progress progress;
+    private volatile boolean summoned;
+    private volatile boolean callerDrove;
+
+    BackgroundDriver(Progress progress, String name) {
+        super(name);
+        this.progress = progress;
+        setDaemon(true);
+    }
+
+    Progress progress() {
+        return progress;
+    }
+
+    /** There is work that no caller will do. From any thread. */
+    void summon() {
+        summoned = true;
+        LockSupport.unpark(this);
+        progress.pollSet().wakeSleeper();
+    }
+
+    void noteCaller() {
+        if (!callerDrove) {
+            callerDrove = true;
+        }
+    }
+
+    @Override
+    public void run() {
+        long idleSince = System.nanoTime();
+        while (!progress.isShutdown()) {
+            Thread.interrupted();
+            progress.tick();
+            if (!takeOver()) {
+                LockSupport.parkNanos(NAP_NANOS);
+                idleSince = System.nanoTime();
+            } else if (driveOnce(progress.coarseNanos() - idleSince > IDLE_NANOS_BEFORE_SLEEP)) {
+                idleSince = System.nanoTime();
+            }
+        }
+        finish();
+    }
+
+    private boolean takeOver() {
+        boolean wanted = summoned || !callerDrove;
+        summoned = false;
+        callerDrove = false;
+        return wanted && progress.tryLock();
+    }
+
+    /** Entered with the lock, which it releases. Returns whether anything moved. */
+    private boolean driveOnce(boolean maySleep) {
+        boolean moved = true;
+        boolean sleep = false;
+        try {
+            moved = progress.poll();
+            moved |= progress.work();
+            sleep = !moved && maySleep && progress.pollSet().prepareToSleep();
+        } catch (RuntimeException | Error e) {
+            LOG.error("Polling the links threw", e);
+        } finally {
+            progress.unlock();
+        }
+        if (sleep) {
+            progress.pollSet().sleep(!summoned && !progress.hasForeignTasks());
+        } else if (!moved) {
+            Thread.yield();
+        }
+        return moved;
+    }
+
+    /** Keeps the lock for good, so that nobody polls a closed selector. */
+    private void finish() {
+        while (!progress.tryLock()) {
+            LockSupport.parkNanos(NAP_NANOS);
+        }
+        boolean more = true;
+        while (more) {
+            more = progress.work();
+        }
+        try {
+            progress.pollSet().close();
+        } catch (IOException e) {
+            LOG.debug("The selector did not close", e);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package io.troupe.runtime.internal.world;
+
+import akka.actor.typed.ActorRef;
+import akka.actor.typed.ActorSystem;
+import akka.actor.typed.Behavior;
+import io.troupe.runtime.internal.channel.Router;
+import io.troupe.runtime.internal.progress.Progress;
+import io.troupe.runtime.internal.roster.ControlPlane;
+import io.troupe.runtime.internal.roster.Notice;
+import io.troupe.runtime.internal.roster.Roster;
+import io.troupe.runtime.internal.settings.Settings;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One rank of a world, as other threads see it: each method only queues work for the progress lock. */
+public final class World {
+    private final Node node;
+    private final Progress progress;
+    private final Roster roster;
+    private final Rank rank;
+    private final CompletableFuture<Void> departed = new CompletableFuture<>();
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private volatile @Nullable ActorRef<Spawner.Command> actor;
+
+    World(Node node, Progress progress, Roster roster, int rank, ControlPlane control) {
+        this.node = node;
+        this.progress = progress;
+        this.roster = roster;
+        this.rank = new Rank(node, progress, roster, rank, control, () -> announce(departed), this::onEnded);
+    }
+
+    public Roster roster() {
+        return roster;
+    }
+
+    public int rank() {
+        return rank.router().rank();
+    }
+
+    public ActorSystem<?> system() {
+        return node.system();
+    }
+
+    public Settings settings() {
+        return node.settings();
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
+    /** For use under the progress lock. */
+    public Router router() {
+        return rank.router();
+    }
+
+    /** Makes a child of this rank's actor, and hands it over under the progress lock. */
+    public <T> void spawn(String kind, Behavior<T> behavior, Consumer<ActorRef<T>> onReady) {
+        Objects.requireNonNull(actor).tell(new Spawner.Spawn<>(node.actorName(kind), behavior, onReady));
+    }
+
+    public void onNotice(int from, Notice notice) {
+        progress.execute(() -> rank.onNotice(rank.peer(from), notice));
+    }
+
+    public void onPacket(int from, byte[] packet) {
+        rank.switchboard().onPacket(from, packet);
+    }
+
+    /** Fails the calls that depend on a rank, and tells the other ranks. */
+    public void lose(int lost, String reason) {
+        progress.execute(() -> rank.lose(rank.peer(lost), reason, true));
+    }
+
+    /** The cluster's verdict, which every rank hears for itself. */
+    public void remove(int removed, String reason) {
+        progress.execute(() -> rank.lose(rank.peer(removed), reason, false));
+    }
+
+    /** Leaves now. If that fails any call here, the other ranks count this one as lost. */
+    public void abort(String reason) {
+        progress.execute(() -> rank.abort(reason));
+    }
+
+    /** Closes every channel; once their calls have ended, says goodbye. */
+    public void depart() {
+        progress.execute(rank.router()::depart);
+    }
+
+    /** Completes when this rank's goodbye has left on every link. */
+    public CompletionStage<Void> departed() {
+        return departed;
+    }
+
+    /** Completes when every rank has departed or is lost, and the links are closed. */
+    public CompletionStage<Void> ended() {
+        return ended;
+    }
+
+    void onActorReady(ActorRef<Spawner.Command> ref) {
+        actor = ref;
+    }
+
+    /** Before the world has ended, only the end of the ActorSystem stops the actor. */
+    void onActorStopped() {
+        rank.halt("its ActorSystem terminated");
+    }
+
+    private void onEnded() {
+        node.onEnded(this);
+        Objects.requireNonNull(actor).tell(new Spawner.Stop());
+        announce(ended);
+    }
+
+    private void announce(CompletableFuture<Void> event) {
+        progress.callbacks().execute(() -> event.complete(null));
+    }
+}
