@@ -29,10 +29,12 @@ public final class Channel {
 
         /** A member has closed the channel, departed or been lost; see {@link Channel#attendance}. */
         default void onMemberLeft(int rank) {}
+
+        /** Every call has failed, and every later one will. */
+        default void onBroken(Failure why) {}
     }
 
     private final Router router;
-    private final long context;
     private final Members members;
     private final int rank;
     private final String name;
@@ -41,6 +43,7 @@ public final class Channel {
     private final Mailroom mailroom = new Mailroom(this);
     private final Turns turns;
 
+    private long context;
     private @Nullable Owner owner;
     private @Nullable ChannelOperation newest;
     private @Nullable Failure broken;
@@ -48,9 +51,8 @@ public final class Channel {
     private boolean finished;
 
     /** Nothing arrives before {@link #open}. */
-    public Channel(Router router, long context, Members members, String name, Signature.Names names) {
+    public Channel(Router router, Members members, String name, Signature.Names names) {
         this.router = router;
-        this.context = context;
         this.members = members;
         this.rank = members.rankOf(router.rank());
         this.name = name;
@@ -119,7 +121,9 @@ public final class Channel {
         return all;
     }
 
-    public void open(Owner opener) {
+    /** All members open it under the same one of {@link Contexts}. */
+    public void open(long sharedContext, Owner opener) {
+        context = sharedContext;
         owner = opener;
         IntStream.range(0, size()).forEach(attendance::gone);
         router.register(this);
@@ -159,6 +163,9 @@ public final class Channel {
             mailroom.declineWaiting();
             turns.dropEarly();
             turns.breakOffspring(why);
+            if (owner != null) {
+                owner.onBroken(why);
+            }
         }
     }
 

@@ -75,7 +75,9 @@ public abstract class Seeker extends ChannelOperation {
     }
 
     private @Nullable Failure absence() {
-        return source == ANY ? channel.attendance().loss() : channel.attendance().absenceOf(source);
+        return source == ANY
+                ? channel.attendance().loss()
+                : channel.attendance().absenceOf(source);
     }
 
     final void found(Envelope envelope) {
@@ -135,11 +137,15 @@ public abstract class Seeker extends ChannelOperation {
     @Override
     public List<Integer> waitingFor() {
         return source == ANY
-                ? IntStream.range(0, channel.size()).filter(rank -> rank != channel.rank()).boxed().toList()
+                ? IntStream.range(0, channel.size())
+                        .filter(rank -> rank != channel.rank())
+                        .boxed()
+                        .toList()
                 : List.of(source);
     }
 
     final String pattern() {
-        return " from " + (source == ANY ? "any rank" : "rank " + source) + (tag == ANY ? " with any tag" : " with tag " + tag);
+        return " from " + (source == ANY ? "any rank" : "rank " + source)
+                + (tag == ANY ? " with any tag" : " with tag " + tag);
     }
 }

@@ -59,6 +59,10 @@ public abstract class Turn extends ChannelOperation implements Transfer.Listener
     /** A batch that {@link #endBatch} left running is done. */
     protected abstract void batchDone();
 
+    /** The turn has ended, well or badly. */
+    protected void left() {}
+
+    /** Negative until it has been entered. */
     public final long number() {
         return number;
     }
@@ -264,6 +268,7 @@ public abstract class Turn extends ChannelOperation implements Transfer.Listener
         if (number != NOT_ENTERED) {
             channel.turns().leave(this, failure() == null);
         }
+        left();
     }
 
     @Override

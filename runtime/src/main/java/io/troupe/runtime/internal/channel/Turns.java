@@ -118,7 +118,9 @@ public final class Turns {
                 envelope.decline();
             } else {
                 envelope.retain();
-                earlyMessages.computeIfAbsent(number, absent -> new ArrayList<>(2)).add(envelope);
+                earlyMessages
+                        .computeIfAbsent(number, absent -> new ArrayList<>(2))
+                        .add(envelope);
             }
             return;
         }

@@ -9,6 +9,7 @@ import org.slf4j.LoggerFactory;
  * Drives when no caller does. While callers come and go it only naps, so that they never have to wake it; once they
  * stay away it takes over, and when nothing has moved for a while it sleeps on the links' sockets.
  */
+@SuppressWarnings("ThreadPriorityCheck") // It yields so as not to hold up the user code that it runs beside.
 final class BackgroundDriver extends Thread {
     private static final Logger LOG = LoggerFactory.getLogger(BackgroundDriver.class);
     private static final long NAP_NANOS = 1_000_000;

@@ -6,7 +6,6 @@ import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.Arrays;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A node's connections, and the selector that says which to read. Used under the progress lock, except to sleep. */
@@ -16,8 +15,6 @@ public final class PollSet {
 
     /** Sockets that carry no data are looked at this seldom, since it takes a system call. */
     private static final int POLLS_PER_SELECT = 4096;
-
-    private static final Consumer<SelectionKey> MARK_READY = key -> ((Entry) key.attachment()).ready = true;
 
     private final Selector selector;
     private Entry[] entries = {};
@@ -101,7 +98,7 @@ public final class PollSet {
         }
         pollsUntilSelect = POLLS_PER_SELECT;
         try {
-            selector.selectNow(MARK_READY);
+            selector.selectNow(key -> ((Entry) key.attachment()).ready = true);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * How callers wait: they drive, spinning and then yielding while nothing moves, and at last park and leave the driving
  * to the background thread.
  */
+@SuppressWarnings("ThreadPriorityCheck") // Yielding is what lets ranks share a core at speed.
 public final class Waiters {
     /** As a timeout. */
     public static final long FOREVER = Long.MAX_VALUE;
@@ -117,7 +118,9 @@ public final class Waiters {
 
     private boolean mustStop(boolean driving, long waitedNanos, long timeoutNanos) {
         return (timeoutNanos != FOREVER && waitedNanos >= timeoutNanos)
-                || (driving ? progress.driverInterrupted() : Thread.currentThread().isInterrupted());
+                || (driving
+                        ? progress.driverInterrupted()
+                        : Thread.currentThread().isInterrupted());
     }
 
     private Outcome park(BooleanSupplier done, long began, long timeoutNanos) {

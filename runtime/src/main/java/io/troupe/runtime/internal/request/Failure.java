@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param peer the rank to blame, in the call's channel, or negative
  */
-public record Failure(Reason reason, int peer, String text, @Nullable Throwable cause) {
+public record Failure(
+        Reason reason, int peer, String text, @Nullable Throwable cause) {
     public static Failure of(Reason reason, String text) {
         return new Failure(reason, -1, text, null);
     }

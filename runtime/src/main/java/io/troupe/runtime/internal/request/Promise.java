@@ -20,6 +20,12 @@ public final class Promise<T> extends Operation {
         this.parts = List.of(parts);
     }
 
+    public static <T> Promise<T> fulfilled(Progress progress, Supplier<String> description, T value) {
+        Promise<T> promise = new Promise<>(progress, description);
+        promise.fulfil(value);
+        return promise;
+    }
+
     /** Under the lock. */
     public void fulfil(T result) {
         value = result;

@@ -159,7 +159,9 @@ final class Outbox {
         boolean eager = !message.synchronous
                 && message.bytes <= Math.min(limits.eagerLimit(), link.chunkBytes())
                 && cost <= credit;
-        int at = eager ? claim(link, Frames.EAGER, creditOwed, (int) message.bytes) : claim(link, Frames.OFFER, nextId, 0);
+        int at = eager
+                ? claim(link, Frames.EAGER, creditOwed, (int) message.bytes)
+                : claim(link, Frames.OFFER, nextId, 0);
         if (at == Link.FULL) {
             return false;
         }

@@ -55,7 +55,8 @@ final class Rank implements Peer.Listener, Router.Services {
         this.control = control;
         this.onDeparted = onDeparted;
         this.onEnded = onEnded;
-        FlowLimits limits = new FlowLimits(node.settings().eagerLimit(), node.settings().eagerCredit());
+        FlowLimits limits =
+                new FlowLimits(node.settings().eagerLimit(), node.settings().eagerCredit());
         this.peers = IntStream.range(0, roster.members().size())
                 .mapToObj(peer -> new Peer(peer, roster.members().get(peer).address(), limits, this))
                 .toList();
@@ -136,7 +137,9 @@ final class Rank implements Peer.Listener, Router.Services {
 
     @Override
     public void after(Duration delay, Runnable task) {
-        node.system().scheduler().scheduleOnce(delay, () -> progress.execute(task), node.system().executionContext());
+        node.system()
+                .scheduler()
+                .scheduleOnce(delay, () -> progress.execute(task), node.system().executionContext());
     }
 
     @Override
@@ -216,7 +219,8 @@ final class Rank implements Peer.Listener, Router.Services {
             return;
         }
         aborted = true;
-        boolean idle = router.channels().stream().allMatch(channel -> channel.operations().isEmpty());
+        boolean idle = router.channels().stream()
+                .allMatch(channel -> channel.operations().isEmpty());
         if (idle) {
             // Peers may still be in calls that this rank has finished, and those can end well.
             router.closeAll();

@@ -111,7 +111,7 @@ public final class World {
 
     private void onEnded() {
         node.onEnded(this);
-        Objects.requireNonNull(actor).tell(new Spawner.Stop());
+        Objects.requireNonNull(actor).tell(new Spawner.Retire());
         announce(ended);
     }
 

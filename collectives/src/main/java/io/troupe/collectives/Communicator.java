@@ -1,0 +1,236 @@
+package io.troupe.collectives;
+
+import io.troupe.collectives.internal.call.Call;
+import io.troupe.collectives.internal.engine.Engine;
+import io.troupe.collectives.internal.engine.Messages;
+import io.troupe.collectives.internal.engine.Submission;
+import io.troupe.runtime.PersistentRequest;
+import io.troupe.runtime.Request;
+import io.troupe.runtime.Status;
+import io.troupe.runtime.internal.channel.Probe;
+import io.troupe.runtime.internal.channel.Seeker;
+import io.troupe.runtime.internal.world.World;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's handle on a group of ranks, with messages and collectives that no other communicator sees. Get the first
+ * from {@link Troupe}. Its own calls block; {@link Operations} gives their contract. It is safe for any number of
+ * threads. The methods that make a communicator are collective, and the caller closes what they return.
+ */
+public final class Communicator extends Operations<Status> implements AutoCloseable {
+    /** As a receive's source. */
+    public static final int ANY_SOURCE = Seeker.ANY;
+
+    /** As a receive's tag. */
+    public static final int ANY_TAG = Seeker.ANY;
+
+    /** As a source or destination, such as past a grid's edge: the call ends at once and moves nothing. */
+    public static final int NO_RANK = Seeker.NO_RANK;
+
+    private final Operations<Request> async;
+    private final Operations<PersistentRequest> persistent;
+    private final Derivations derivations;
+    private final @Nullable Topology topology;
+    private final Runnable onClose;
+
+    private Communicator(Engine engine, @Nullable Topology topology, Runnable onClose) {
+        super(engine);
+        this.async = new Forms.Async(engine);
+        this.persistent = new Forms.Prepared(engine);
+        this.derivations = new Derivations(engine);
+        this.topology = topology;
+        this.onClose = onClose;
+    }
+
+    Communicator(Engine engine, @Nullable Topology topology) {
+        this(engine, topology, () -> {});
+    }
+
+    /** The communicator of a whole world, which leaves the world when it is closed. */
+    static Communicator of(World world, Runnable beforeDeparture) {
+        return new Communicator(Engine.of(world), null, () -> {
+            beforeDeparture.run();
+            world.depart();
+        });
+    }
+
+    /** This rank, from 0 to {@code size() - 1}. */
+    public int rank() {
+        return engine.channel().rank();
+    }
+
+    /** The number of ranks. */
+    public int size() {
+        return engine.channel().size();
+    }
+
+    /** What messages call it: the world's name, and the call that made it. */
+    public String name() {
+        return engine.channel().name();
+    }
+
+    /** Its ranks, in order. */
+    public Group group() {
+        return new Group(engine.world().roster().id(), engine.channel().members());
+    }
+
+    /** The grid or graph that it was made with, if any. */
+    public Optional<Topology> topology() {
+        return Optional.ofNullable(topology);
+    }
+
+    /** The same calls, returning at once. They advance while the caller computes. */
+    public Operations<Request> async() {
+        return async;
+    }
+
+    /** The same calls, prepared to be started many times. Preparing a collective takes a turn, but does not block. */
+    public Operations<PersistentRequest> persistent() {
+        return persistent;
+    }
+
+    @Override
+    Status collective(Call call) {
+        return engine.collective(call).await();
+    }
+
+    @Override
+    Status messages(Supplier<Submission> submissions) {
+        return submissions.get().await();
+    }
+
+    /** As {@link #probe}, but empty at once if no such message is there. */
+    public Optional<Status> tryProbe(int source, int tag) {
+        return found(Messages.runProbe(engine, source, tag, false, false)).map(Probe::status);
+    }
+
+    /** A matched probe: waits for a message that fits, and sets it aside so that no other receive can take it. */
+    public Message claim(int source, int tag) {
+        return new Message(engine, Messages.runProbe(engine, source, tag, true, true));
+    }
+
+    /** As {@link #claim}, but empty at once if no such message is there. */
+    public Optional<Message> tryClaim(int source, int tag) {
+        return found(Messages.runProbe(engine, source, tag, true, false)).map(probe -> new Message(engine, probe));
+    }
+
+    private static Optional<Probe> found(Probe probe) {
+        return probe.status().equals(Status.EMPTY) ? Optional.empty() : Optional.of(probe);
+    }
+
+    /** Another communicator of the same ranks and topology. */
+    public Communicator dup() {
+        return derivations.dup(topology).await();
+    }
+
+    /** {@link #dup} without blocking. */
+    public CompletionStage<Communicator> dupAsync() {
+        return derivations.dup(topology).begin();
+    }
+
+    /** A communicator of the ranks that give the same color, in order of key and then of rank. */
+    public Communicator split(int color, int key) {
+        return derivations.split(color, key).await();
+    }
+
+    /** {@link #split} without blocking. */
+    public CompletionStage<Communicator> splitAsync(int color, int key) {
+        return derivations.split(color, key).begin();
+    }
+
+    /** A communicator of the ranks that share this one's host and its shared memory, in rank order. */
+    public Communicator splitByHost() {
+        return derivations.splitByHost().await();
+    }
+
+    /** {@link #splitByHost} without blocking. */
+    public CompletionStage<Communicator> splitByHostAsync() {
+        return derivations.splitByHost().begin();
+    }
+
+    /**
+     * A communicator of a group of this one's ranks, or empty on a rank outside it. Every rank calls; those in a group
+     * all pass that group.
+     */
+    public Optional<Communicator> create(Group group) {
+        return derivations.create(group).await();
+    }
+
+    /** {@link #create} without blocking. */
+    public CompletionStage<Optional<Communicator>> createAsync(Group group) {
+        return derivations.create(group).begin();
+    }
+
+    /**
+     * A communicator of a group of this one's ranks, which only they call for. It takes no turn and does not block. Calls
+     * with the same group and tag pair up in the order they are made.
+     */
+    public Communicator createAmong(Group group, int tag) {
+        return derivations.createAmong(group, tag);
+    }
+
+    /** The same ranks on a grid, which has exactly as many cells. */
+    public Communicator cartesian(Grid grid) {
+        return derivations.cartesian(grid).await();
+    }
+
+    /** {@link #cartesian} without blocking. */
+    public CompletionStage<Communicator> cartesianAsync(Grid grid) {
+        return derivations.cartesian(grid).begin();
+    }
+
+    /** The part of this communicator's grid that passes through this rank along the dimensions that are kept. */
+    public Communicator subgrid(boolean... kept) {
+        return derivations.subgrid(topology, kept).await();
+    }
+
+    /** {@link #subgrid} without blocking. */
+    public CompletionStage<Communicator> subgridAsync(boolean... kept) {
+        return derivations.subgrid(topology, kept).begin();
+    }
+
+    /** The same ranks in a distributed graph, of which each gives its own edges. Both ends must list an edge. */
+    public Communicator graph(Graph own) {
+        return derivations.graph(own).await();
+    }
+
+    /** {@link #graph} without blocking. */
+    public CompletionStage<Communicator> graphAsync(Graph own) {
+        return derivations.graph(own).begin();
+    }
+
+    /**
+     * Stands in for the next collective when this rank cannot make it, say because preparing its data threw. The other
+     * ranks' call fails with the reason, and all stay in step. It does not block.
+     */
+    public void refuse(String reason) {
+        engine.refuse(reason);
+    }
+
+    /**
+     * Fails every call on this communicator and its persistent requests, now and later, on every rank, so that ranks
+     * which do not depend on a lost one stop too. One rank calls it, and it does not block.
+     */
+    public void revoke() {
+        engine.world().progress().execute(engine.channel()::revoke);
+    }
+
+    /**
+     * Ends this rank's use of the communicator, without waiting for anyone. Calls already started finish; other ranks'
+     * calls that need a later one from this rank fail. Closing the communicator that {@link Troupe} gave also closes
+     * everything made from it, and leaves the world.
+     */
+    @Override
+    public void close() {
+        onClose.run();
+        engine.close();
+    }
+
+    @Override
+    public String toString() {
+        return engine.channel().toString();
+    }
+}

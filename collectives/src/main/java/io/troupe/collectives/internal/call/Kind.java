@@ -1,0 +1,71 @@
+package io.troupe.collectives.internal.call;
+
+import io.troupe.collectives.internal.schedule.Collective;
+
+/** What a user called, which is what ranks must agree on; several kinds may run the same collective. */
+public enum Kind {
+    BARRIER("barrier", Collective.BARRIER),
+    BCAST("bcast", Collective.BCAST),
+    GATHER("gather", Collective.GATHER),
+    GATHERV("gatherv", Collective.GATHERV),
+    SCATTER("scatter", Collective.SCATTER),
+    SCATTERV("scatterv", Collective.SCATTERV),
+    ALLGATHER("allgather", Collective.ALLGATHER),
+    ALLGATHERV("allgatherv", Collective.ALLGATHERV),
+    ALLTOALL("alltoall", Collective.ALLTOALL),
+    ALLTOALLV("alltoallv", Collective.ALLTOALLV),
+    REDUCE("reduce", Collective.REDUCE),
+    ALLREDUCE("allreduce", Collective.ALLREDUCE),
+    REDUCE_SCATTER("reduceScatter", Collective.REDUCE_SCATTER),
+    REDUCE_SCATTER_BLOCK("reduceScatterBlock", Collective.REDUCE_SCATTER),
+    SCAN("scan", Collective.SCAN),
+    EXSCAN("exscan", Collective.EXSCAN),
+    NEIGHBOR_ALLGATHER("neighborAllgather", Collective.NEIGHBOR_ALLGATHER),
+    NEIGHBOR_ALLTOALL("neighborAlltoall", Collective.NEIGHBOR_ALLTOALL),
+    DUP("dup", Collective.BARRIER),
+    SPLIT("split", Collective.ALLGATHER),
+    SPLIT_BY_HOST("splitByHost", Collective.BARRIER),
+    CREATE("create", Collective.ALLGATHER),
+    CARTESIAN("cartesian", Collective.BARRIER),
+    SUBGRID("subgrid", Collective.BARRIER),
+    GRAPH("graph", Collective.BARRIER),
+    /** The turn of a rank that could not make its call. */
+    REFUSAL("a refused call", Collective.BARRIER);
+
+    private final String label;
+    private final Collective collective;
+
+    Kind(String label, Collective collective) {
+        this.label = label;
+        this.collective = collective;
+    }
+
+    public Collective collective() {
+        return collective;
+    }
+
+    boolean isRooted() {
+        return switch (collective) {
+            case BCAST, GATHER, GATHERV, SCATTER, SCATTERV, REDUCE -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether only the two ends of each message need agree on its size and element type. */
+    public boolean isPairwise() {
+        return switch (collective) {
+            case GATHERV, SCATTERV, ALLTOALLV, NEIGHBOR_ALLGATHER, NEIGHBOR_ALLTOALL -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether it makes a communicator. */
+    public boolean creates() {
+        return compareTo(DUP) >= 0 && this != REFUSAL;
+    }
+
+    @Override
+    public String toString() {
+        return label;
+    }
+}

@@ -1,0 +1,103 @@
+package io.troupe.collectives.internal.call;
+
+import io.troupe.collectives.internal.schedule.Sizes;
+import io.troupe.datatypes.internal.layout.Element;
+import io.troupe.datatypes.internal.view.View;
+import io.troupe.runtime.internal.wire.Sink;
+import io.troupe.runtime.internal.wire.Source;
+import java.util.Arrays;
+
+/** The memory behind one of a schedule's spaces: one view, or the blocks of a v collective laid end to end. */
+public final class Region implements Source, Sink {
+    private static final View[] NO_BLOCKS = {};
+
+    public static final Region EMPTY = of(View.EMPTY);
+
+    private final View whole;
+    private final View[] blocks;
+    private final Sizes sizes;
+
+    private Region(View whole, View[] blocks, Sizes sizes) {
+        this.whole = whole;
+        this.blocks = blocks;
+        this.sizes = sizes;
+    }
+
+    public static Region of(View view) {
+        return new Region(view, NO_BLOCKS, Sizes.NONE);
+    }
+
+    static Region ofBlocks(View[] blocks) {
+        return new Region(View.EMPTY, blocks, Sizes.of(Arrays.stream(blocks).mapToLong(View::bytes).toArray()));
+    }
+
+    /** Of a region that is one view, as those of reductions are. */
+    public View view() {
+        return whole;
+    }
+
+    /** Of a region of blocks. */
+    Sizes sizes() {
+        return sizes;
+    }
+
+    /** The element type at a byte that exists. */
+    public Element elementAt(long at) {
+        return (sizes.count() == 0 ? whole : blocks[blockAt(at)]).element();
+    }
+
+    @Override
+    public void read(long at, View to, long toAt, long bytes) {
+        if (sizes.count() == 0) {
+            View.copy(whole, at, to, toAt, bytes);
+        } else {
+            forEachPiece(at, bytes, (block, blockAt, done, length) -> View.copy(block, blockAt, to, toAt + done, length));
+        }
+    }
+
+    @Override
+    public void write(long at, View from, long fromAt, long bytes) {
+        if (sizes.count() == 0) {
+            View.copy(from, fromAt, whole, at, bytes);
+        } else {
+            forEachPiece(at, bytes, (block, blockAt, done, length) -> View.copy(from, fromAt + done, block, blockAt, length));
+        }
+    }
+
+    public void copyTo(long at, Region to, long toAt, long bytes) {
+        if (sizes.count() == 0) {
+            to.write(toAt, whole, at, bytes);
+        } else {
+            forEachPiece(at, bytes, (block, blockAt, done, length) -> to.write(toAt + done, block, blockAt, length));
+        }
+    }
+
+    private interface Piece {
+        void visit(View block, long blockAt, long done, long length);
+    }
+
+    private void forEachPiece(long at, long bytes, Piece piece) {
+        long done = 0;
+        for (int block = blockAt(at); done < bytes; block++) {
+            long blockAt = at + done - sizes.offset(block);
+            long length = Math.min(bytes - done, sizes.bytes(block) - blockAt);
+            piece.visit(blocks[block], blockAt, done, length);
+            done += length;
+        }
+    }
+
+    /** The last block that starts at or before a byte, which passes over empty ones. */
+    private int blockAt(long at) {
+        int low = 0;
+        int high = blocks.length - 1;
+        while (low < high) {
+            int middle = (low + high + 1) >>> 1;
+            if (sizes.offset(middle) <= at) {
+                low = middle;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return low;
+    }
+}

@@ -1,0 +1,48 @@
+package io.troupe.runtime.internal.request;
+
+import io.troupe.runtime.Status;
+import io.troupe.runtime.TroupeException;
+import io.troupe.runtime.TroupeException.Reason;
+import io.troupe.runtime.internal.progress.Progress;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+
+/** A request for work that goes on outside the progress lock, and ends when its stage does. */
+public final class StageOperation extends Operation {
+    private final Supplier<String> description;
+
+    private StageOperation(Progress progress, Supplier<String> description) {
+        super(progress);
+        this.description = description;
+    }
+
+    public static Operation of(Progress progress, Supplier<String> description, CompletionStage<Status> stage) {
+        StageOperation operation = new StageOperation(progress, description);
+        // Nothing else ends it, so it needs no lock.
+        stage.whenComplete((status, thrown) -> {
+            if (thrown == null) {
+                operation.complete(status);
+            } else {
+                operation.fail(failure(thrown));
+            }
+        });
+        return operation;
+    }
+
+    private static Failure failure(Throwable thrown) {
+        Throwable cause = thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+        return cause instanceof TroupeException known
+                ? new Failure(known.reason(), known.peer().orElse(-1), String.valueOf(known.getMessage()), known)
+                : new Failure(Reason.OTHER, -1, cause.toString(), cause);
+    }
+
+    /** The work cannot be stopped, and its memory is not the caller's until it ends. */
+    @Override
+    public void abandon(Failure why) {}
+
+    @Override
+    public String describe() {
+        return description.get();
+    }
+}
