@@ -12,6 +12,7 @@ import io.troupe.runtime.internal.channel.Seeker;
 import io.troupe.runtime.internal.world.World;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -51,9 +52,12 @@ public final class Communicator extends Operations<Status> implements AutoClosea
 
     /** The communicator of a whole world, which leaves the world when it is closed. */
     static Communicator of(World world, Runnable beforeDeparture) {
+        AtomicBoolean open = new AtomicBoolean(true);
         return new Communicator(Engine.of(world), null, () -> {
-            beforeDeparture.run();
-            world.depart();
+            if (open.getAndSet(false)) {
+                beforeDeparture.run();
+                world.depart();
+            }
         });
     }
 

@@ -45,7 +45,8 @@ final class Derivations {
 
     Creation<Communicator> splitByHost() {
         List<Integer> hosts = parent.place().hosts();
-        return afterBarrier(Kind.SPLIT_BY_HOST, 0, those(rank -> hosts.get(rank).equals(hosts.get(channel.rank()))), null);
+        return afterBarrier(
+                Kind.SPLIT_BY_HOST, 0, those(rank -> hosts.get(rank).equals(hosts.get(channel.rank()))), null);
     }
 
     Creation<Optional<Communicator>> create(Group group) {
@@ -113,7 +114,8 @@ final class Derivations {
     }
 
     private Creation<Communicator> afterBarrier(Kind kind, long detail, Members members, @Nullable Topology topology) {
-        return new Creation<>(parent, parent.movements().barrier(kind, detail), birth -> open(birth, members, topology));
+        return new Creation<>(
+                parent, parent.movements().barrier(kind, detail), birth -> open(birth, members, topology));
     }
 
     private Communicator open(Birth birth, Members members, @Nullable Topology topology) {

@@ -142,7 +142,9 @@ public final class Grid implements Topology {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Grid that && Arrays.equals(lengths, that.lengths) && Arrays.equals(periodic, that.periodic);
+        return other instanceof Grid that
+                && Arrays.equals(lengths, that.lengths)
+                && Arrays.equals(periodic, that.periodic);
     }
 
     @Override

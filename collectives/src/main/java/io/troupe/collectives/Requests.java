@@ -117,6 +117,8 @@ public final class Requests {
     }
 
     private static int[] ended(List<Operation> operations) {
-        return IntStream.range(0, operations.size()).filter(i -> operations.get(i).isDone()).toArray();
+        return IntStream.range(0, operations.size())
+                .filter(i -> operations.get(i).isDone())
+                .toArray();
     }
 }

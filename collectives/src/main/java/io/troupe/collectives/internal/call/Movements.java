@@ -229,7 +229,8 @@ public final class Movements {
 
     public Call neighborAlltoallv(List<Data> send, List<Data> receive) {
         Side to = Side.of(blocks("receive", receive, sources(), true));
-        return neighborAlltoall(Side.of(blocks("send", send, place.destinations().size(), false)), to);
+        return neighborAlltoall(
+                Side.of(blocks("send", send, place.destinations().size(), false)), to);
     }
 
     private static Call neighborAlltoall(Side from, Side to) {

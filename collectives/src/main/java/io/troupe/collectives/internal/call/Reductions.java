@@ -36,7 +36,14 @@ public final class Reductions {
         long unit = vector.bytes() == 0 ? 1 : reducer.unit();
         long detail = (operator.userDefined() ? unit : 0) ^ (kind == Kind.REDUCE_SCATTER ? Movements.hash(shares) : 0);
         Shape shape = new Shape(
-                kind.collective(), root, vector.bytes(), Sizes.NONE, shares, unit, operator.commutative(), input == null);
+                kind.collective(),
+                root,
+                vector.bytes(),
+                Sizes.NONE,
+                shares,
+                unit,
+                operator.commutative(),
+                input == null);
         return new Call(
                 kind,
                 Signatures.of(kind, root, operator, vector.element(), vector.bytes(), detail),
@@ -86,13 +93,15 @@ public final class Reductions {
                     "the counts " + Arrays.toString(counts) + " do not share out the items of " + vector);
         }
         long itemBytes = vector.layout().size();
-        Sizes shares = Sizes.of(Arrays.stream(counts).map(count -> count * itemBytes).toArray());
+        Sizes shares =
+                Sizes.of(Arrays.stream(counts).map(count -> count * itemBytes).toArray());
         return scattered(Kind.REDUCE_SCATTER, send, receive, op, shares);
     }
 
     public Call reduceScatterBlock(@Nullable Data send, Data receive, Op op) {
         View vector = source(send == null ? receive : send);
-        long share = Checks.share(vector, size, Facades.inner(op).bind(vector.layout()).unit());
+        long share = Checks.share(
+                vector, size, Facades.inner(op).bind(vector.layout()).unit());
         return scattered(Kind.REDUCE_SCATTER_BLOCK, send, receive, op, Sizes.uniform(size, share));
     }
 

@@ -28,7 +28,10 @@ public final class Region implements Source, Sink {
     }
 
     static Region ofBlocks(View[] blocks) {
-        return new Region(View.EMPTY, blocks, Sizes.of(Arrays.stream(blocks).mapToLong(View::bytes).toArray()));
+        return new Region(
+                View.EMPTY,
+                blocks,
+                Sizes.of(Arrays.stream(blocks).mapToLong(View::bytes).toArray()));
     }
 
     /** Of a region that is one view, as those of reductions are. */
@@ -51,7 +54,8 @@ public final class Region implements Source, Sink {
         if (sizes.count() == 0) {
             View.copy(whole, at, to, toAt, bytes);
         } else {
-            forEachPiece(at, bytes, (block, blockAt, done, length) -> View.copy(block, blockAt, to, toAt + done, length));
+            forEachPiece(
+                    at, bytes, (block, blockAt, done, length) -> View.copy(block, blockAt, to, toAt + done, length));
         }
     }
 
@@ -60,7 +64,10 @@ public final class Region implements Source, Sink {
         if (sizes.count() == 0) {
             View.copy(from, fromAt, whole, at, bytes);
         } else {
-            forEachPiece(at, bytes, (block, blockAt, done, length) -> View.copy(from, fromAt + done, block, blockAt, length));
+            forEachPiece(
+                    at,
+                    bytes,
+                    (block, blockAt, done, length) -> View.copy(from, fromAt + done, block, blockAt, length));
         }
     }
 

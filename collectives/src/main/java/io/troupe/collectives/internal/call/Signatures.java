@@ -70,9 +70,8 @@ public final class Signatures implements Signature.Names {
         Kind kind = kindOf(signature);
         int op = (int) (signature.call() >>> OP_SHIFT & 0x7F);
         long detail = signature.call() >>> DETAIL_SHIFT;
-        String element = signature.element() == Signature.ANY_ELEMENT
-                ? ""
-                : " of " + Element.ofOrdinal(signature.element() - 1);
+        String element =
+                signature.element() == Signature.ANY_ELEMENT ? "" : " of " + Element.ofOrdinal(signature.element() - 1);
         boolean hashed = kind == Kind.ALLGATHERV || kind == Kind.REDUCE_SCATTER || kind.creates();
 
         List<String> parts = new ArrayList<>();

@@ -56,7 +56,12 @@ public final class Engine implements Channel.Owner {
     /** The engine of all a world's ranks, ready for calls. */
     public static Engine of(World world) {
         Members all = Members.of(IntStream.range(0, world.roster().members().size()));
-        Engine engine = create(world, Planner.from(world.system().settings().config()), all, world.roster().name(), null);
+        Engine engine = create(
+                world,
+                Planner.from(world.system().settings().config()),
+                all,
+                world.roster().name(),
+                null);
         world.progress().execute(() -> engine.open(Contexts.WORLD));
         return engine;
     }

@@ -84,7 +84,8 @@ public final class Messages {
     /** The receive of what a probe has claimed. */
     public static Submission receive(Engine engine, Probe claim, View into) {
         Status status = claim.status();
-        return new Submission(engine, new Receive(engine.channel(), status.source(), status.tag(), into, claim.claimed()));
+        return new Submission(
+                engine, new Receive(engine.channel(), status.source(), status.tag(), into, claim.claimed()));
     }
 
     private static void checkDestination(Channel channel, int destination, int tag) {

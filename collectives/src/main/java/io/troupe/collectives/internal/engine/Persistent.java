@@ -62,7 +62,10 @@ public final class Persistent implements PersistentRequest {
 
         private void open(Engine own) {
             long turn = number();
-            own.open(turn < 0 ? ThreadLocalRandom.current().nextLong() : Contexts.derive(channel().context(), turn));
+            own.open(
+                    turn < 0
+                            ? ThreadLocalRandom.current().nextLong()
+                            : Contexts.derive(channel().context(), turn));
             Failure failure = failure();
             if (failure == null) {
                 Turns turns = channel().turns();

@@ -22,7 +22,9 @@ final class Plans {
 
         private Plan(Shape shape, Schedule schedule) {
             this.shape = shape;
-            this.rounds = schedule.rounds().stream().map(round -> round.toArray(Step[]::new)).toArray(Step[][]::new);
+            this.rounds = schedule.rounds().stream()
+                    .map(round -> round.toArray(Step[]::new))
+                    .toArray(Step[][]::new);
             this.scratchBytes = schedule.scratchBytes();
         }
     }

@@ -105,7 +105,8 @@ final class Run extends Turn implements ScheduleActor.Command {
     private void issue(Step.Copy step) {
         Block from = step.from();
         if (from.bytes() > 0) {
-            regionOf(from).copyTo(from.offset(), regionOf(step.into()), step.into().offset(), from.bytes());
+            regionOf(from)
+                    .copyTo(from.offset(), regionOf(step.into()), step.into().offset(), from.bytes());
         }
     }
 

@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param whole what the caller waits for
  */
-public record Submission(Engine engine, Operation whole, ChannelOperation first, @Nullable ChannelOperation second)
-        implements ScheduleActor.Command, Runnable {
+public record Submission(
+        Engine engine,
+        Operation whole,
+        ChannelOperation first,
+        @Nullable ChannelOperation second) implements ScheduleActor.Command, Runnable {
     public Submission(Engine engine, ChannelOperation only) {
         this(engine, only, only, null);
     }

@@ -13,7 +13,8 @@ public final class Factoring {
         for (int length : lengths) {
             rest = length < 0 || (length > 0 && rest % length != 0) ? 0 : rest / Math.max(1, length);
         }
-        int[] factors = new int[(int) Arrays.stream(lengths).filter(length -> length == 0).count()];
+        int[] factors = new int
+                [(int) Arrays.stream(lengths).filter(length -> length == 0).count()];
         if (rest < 1 || !factor(rest, rest, divisors(rest), factors, 0)) {
             throw new IllegalArgumentException(
                     "no grid of " + ranks + " ranks has the lengths " + Arrays.toString(lengths));

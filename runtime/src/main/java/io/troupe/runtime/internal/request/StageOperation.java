@@ -31,7 +31,8 @@ public final class StageOperation extends Operation {
     }
 
     private static Failure failure(Throwable thrown) {
-        Throwable cause = thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+        Throwable cause =
+                thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
         return cause instanceof TroupeException known
                 ? new Failure(known.reason(), known.peer().orElse(-1), String.valueOf(known.getMessage()), known)
                 : new Failure(Reason.OTHER, -1, cause.toString(), cause);

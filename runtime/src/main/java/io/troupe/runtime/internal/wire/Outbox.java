@@ -201,6 +201,7 @@ final class Outbox {
         return true;
     }
 
+    @SuppressWarnings("EnumOrdinal") // The handshake has checked the wire version.
     private static boolean writeNews(Queued.News news, Link link) throws IOException {
         ByteBuffer text = news.text();
         do {
