@@ -272,7 +272,7 @@ public final class Data extends Facade<View> {
      *     elements and neither is bytes
      */
     public static void copy(Data from, long fromPosition, Data to, long toPosition, long bytes) {
-        if (bytes > 0 && from.view().element() != to.view().element() && !from.isBytes() && !to.isBytes()) {
+        if (bytes > 0 && !from.view().element().matches(to.view().element()) && !from.isBytes() && !to.isBytes()) {
             throw new IllegalArgumentException("cannot copy " + from + " to " + to + ": their elements differ");
         }
         to.view().requireWritable();
@@ -281,7 +281,7 @@ public final class Data extends Facade<View> {
 
     private boolean isBytes() {
         Element element = view().element();
-        return element == Element.BYTE || element == Element.UNSIGNED_BYTE || element == Element.PACKED;
+        return element == Element.BYTE || element == Element.UNSIGNED_BYTE;
     }
 
     View view() {

@@ -73,7 +73,16 @@ public enum Element {
 
     /** Whether data of one may be received as the other. */
     public boolean matches(Element other) {
-        return this == other || this == PACKED || other == PACKED;
+        return this == other
+                || this == PACKED
+                || other == PACKED
+                || spelledOut() == other
+                || other.spelledOut() == this;
+    }
+
+    /** What a pair is when its value and index are described one by one. */
+    private Element spelledOut() {
+        return this == INT_INT ? INT : isPair() ? MIXED : this;
     }
 
     public boolean isPair() {

@@ -10,6 +10,12 @@ public final class BlockCopy {
     private BlockCopy() {}
 
     public static void copy(Memory from, long fromAt, Memory to, long toAt, long bytes) {
+        if (bytes != Long.BYTES || !Words.moveLong(from.store, fromAt, to.store, toAt)) {
+            any(from, fromAt, to, toAt, bytes);
+        }
+    }
+
+    private static void any(Memory from, long fromAt, Memory to, long toAt, long bytes) {
         int grains = from.grain | to.grain;
         int width = grains == 0 ? Integer.lowestOneBit((int) bytes | Long.BYTES) : grains;
         if ((((bytes | width) & (width - 1)) | from.phase(fromAt) | to.phase(toAt)) != 0) {

@@ -78,7 +78,11 @@ public final class Memory {
             int offset = buffer.arrayOffset();
             return new Memory(array, array, primitive, (offset + from) * size, (offset + to) * size, holds);
         }
-        return new Memory(buffer.duplicate().clear(), buffer, primitive, from * size, to * size, holds);
+        Buffer own = buffer.duplicate().clear();
+        if (own instanceof ByteBuffer bytes) {
+            bytes.order(ByteOrder.LITTLE_ENDIAN);
+        }
+        return new Memory(own, buffer, primitive, from * size, to * size, holds);
     }
 
     /** Zeroed memory in an array of {@code preferred}, or of longs if no such array is long enough. */

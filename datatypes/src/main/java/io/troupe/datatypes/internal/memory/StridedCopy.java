@@ -1,6 +1,6 @@
 package io.troupe.datatypes.internal.memory;
 
-import java.nio.ByteBuffer;
+import java.nio.MappedByteBuffer;
 
 /**
  * Copies equally spaced blocks to or from consecutive bytes. Short blocks are treated as the rows of a table, and moved
@@ -28,7 +28,7 @@ public final class StridedCopy {
             }
             return;
         }
-        boolean direct = packed.primitive == spread.primitive && packed.phase(packedAt) == 0;
+        boolean direct = packed.isArrayOf(spread.primitive) && packed.phase(packedAt) == 0;
         Memory near = direct ? packed : STAGING.of(spread.primitive);
         long batch = Staging.BYTES / length;
         for (long row = 0; row < rows; row += batch) {
@@ -46,19 +46,27 @@ public final class StridedCopy {
     }
 
     private static void column(
-            Memory from, long fromAt, long fromStep, Memory to, long toAt, long toStep, int width, int count) {
+            Memory from, long fromAt, long fromStride, Memory to, long toAt, long toStride, int width, int count) {
         Primitive type = from.primitive;
-        int source = type.index(fromAt);
-        int target = type.index(toAt);
+        int f = type.index(fromAt);
+        int t = type.index(toAt);
+        int fromStep = type.index(fromStride);
+        int toStep = type.index(toStride);
         if (width == type.size() && from.isArrayOf(type) && to.isArrayOf(type)) {
-            arrays(from.store, source, type.index(fromStep), to.store, target, type.index(toStep), count);
-        } else if (from.raw()) {
-            ByteBuffer in = (ByteBuffer) from.bufferOf(type, 0);
-            ByteBuffer out = (ByteBuffer) to.bufferOf(type, 0);
-            bytes(in, source, (int) fromStep, out, target, (int) toStep, width, count);
+            arrays(from.store, f, fromStep, to.store, t, toStep, count);
+        } else if (from.store instanceof byte[] in && to.store instanceof byte[] out) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep)
+                Words.store(out, t, width, Words.load(in, f, width));
+        } else if (from.store instanceof MappedByteBuffer in && to.store instanceof byte[] out) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep)
+                Words.store(out, t, width, Words.load(in, f, width));
+        } else if (from.store instanceof byte[] in && to.store instanceof MappedByteBuffer out) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep)
+                Words.store(out, t, width, Words.load(in, f, width));
         } else {
             for (int i = 0; i < count; i++) {
-                Words.store(to.store, toAt + i * toStep, width, Words.load(from.store, fromAt + i * fromStep, width));
+                Words.store(
+                        to.store, toAt + i * toStride, width, Words.load(from.store, fromAt + i * fromStride, width));
             }
         }
     }
@@ -80,25 +88,6 @@ public final class StridedCopy {
             for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
         } else if (from instanceof boolean[] in && to instanceof boolean[] out) {
             for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
-        }
-    }
-
-    private static void bytes(
-            ByteBuffer in, int f, int fromStep, ByteBuffer out, int t, int toStep, int width, int count) {
-        if (width == Long.BYTES) {
-            for (int i = 0; i < count; i++, f += fromStep, t += toStep) {
-                Words.BUFFER_LONG.set(out, t, (long) Words.BUFFER_LONG.get(in, f));
-            }
-        } else if (width == Integer.BYTES) {
-            for (int i = 0; i < count; i++, f += fromStep, t += toStep) {
-                Words.BUFFER_INT.set(out, t, (int) Words.BUFFER_INT.get(in, f));
-            }
-        } else if (width == Short.BYTES) {
-            for (int i = 0; i < count; i++, f += fromStep, t += toStep) {
-                Words.BUFFER_SHORT.set(out, t, (short) Words.BUFFER_SHORT.get(in, f));
-            }
-        } else {
-            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out.put(t, in.get(f));
         }
     }
 }

@@ -1,7 +1,6 @@
 package io.troupe.datatypes.internal.memory;
 
 import static java.lang.invoke.MethodHandles.byteArrayViewVarHandle;
-import static java.lang.invoke.MethodHandles.byteBufferViewVarHandle;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.lang.invoke.VarHandle;
@@ -11,35 +10,50 @@ import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
+import java.nio.MappedByteBuffer;
 import java.nio.ShortBuffer;
 
 /**
  * Loads and stores one word of 1, 2, 4 or 8 bytes, held in the low bits of a long. In a typed store the word must be
- * exactly one element. Type tests and var handles stand in for virtual calls, which would slow down for good once a
- * program had used a third kind of memory.
+ * exactly one element. Type tests stand in for virtual calls, which would slow down for good once a program had used
+ * a third kind of memory. Every direct byte buffer is a {@link MappedByteBuffer}, whose accessors have one body each.
  */
 public final class Words {
-    static final VarHandle BUFFER_LONG = byteBufferViewVarHandle(long[].class, LITTLE_ENDIAN);
-    static final VarHandle BUFFER_INT = byteBufferViewVarHandle(int[].class, LITTLE_ENDIAN);
-    static final VarHandle BUFFER_SHORT = byteBufferViewVarHandle(short[].class, LITTLE_ENDIAN);
     private static final VarHandle ARRAY_LONG = byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
     private static final VarHandle ARRAY_INT = byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
     private static final VarHandle ARRAY_SHORT = byteArrayViewVarHandle(short[].class, LITTLE_ENDIAN);
 
     private Words() {}
 
+    /** Moves one 8-byte word if the stores are the usual ones, in few enough steps to be inlined into any caller. */
+    static boolean moveLong(Object from, long fromAt, Object to, long toAt) {
+        if (to instanceof MappedByteBuffer direct && (fromAt & 7) == 0) {
+            if (from instanceof double[] doubles) direct.putDouble((int) toAt, doubles[(int) (fromAt >> 3)]);
+            else if (from instanceof long[] longs) direct.putLong((int) toAt, longs[(int) (fromAt >> 3)]);
+            else return false;
+            return true;
+        }
+        if (from instanceof MappedByteBuffer direct && (toAt & 7) == 0) {
+            if (to instanceof double[] doubles) doubles[(int) (toAt >> 3)] = direct.getDouble((int) fromAt);
+            else if (to instanceof long[] longs) longs[(int) (toAt >> 3)] = direct.getLong((int) fromAt);
+            else return false;
+            return true;
+        }
+        return false;
+    }
+
     static long load(Object store, long at, int width) {
-        if (store instanceof ByteBuffer bytes) return load(bytes, (int) at, width);
+        if (store instanceof MappedByteBuffer direct) return load(direct, (int) at, width);
         if (store instanceof double[] doubles) return Double.doubleToRawLongBits(doubles[(int) (at >> 3)]);
         if (store instanceof long[] longs) return longs[(int) (at >> 3)];
         if (store instanceof int[] ints) return ints[(int) (at >> 2)];
         if (store instanceof float[] floats) return Float.floatToRawIntBits(floats[(int) (at >> 2)]);
         if (store instanceof byte[] bytes) return load(bytes, (int) at, width);
-        return loadRare(store, at);
+        return loadRare(store, at, width);
     }
 
     static void store(Object store, long at, int width, long word) {
-        if (store instanceof ByteBuffer bytes) store(bytes, (int) at, width, word);
+        if (store instanceof MappedByteBuffer direct) store(direct, (int) at, width, word);
         else if (store instanceof double[] doubles) doubles[(int) (at >> 3)] = Double.longBitsToDouble(word);
         else if (store instanceof long[] longs) longs[(int) (at >> 3)] = word;
         else if (store instanceof int[] ints) ints[(int) (at >> 2)] = (int) word;
@@ -67,25 +81,25 @@ public final class Words {
         }
     }
 
-    private static long load(ByteBuffer bytes, int at, int width) {
+    static long load(MappedByteBuffer bytes, int at, int width) {
         return switch (width) {
-            case 8 -> (long) BUFFER_LONG.get(bytes, at);
-            case 4 -> (int) BUFFER_INT.get(bytes, at);
-            case 2 -> (short) BUFFER_SHORT.get(bytes, at);
+            case 8 -> bytes.getLong(at);
+            case 4 -> bytes.getInt(at);
+            case 2 -> bytes.getShort(at);
             default -> bytes.get(at);
         };
     }
 
-    private static void store(ByteBuffer bytes, int at, int width, long word) {
+    static void store(MappedByteBuffer bytes, int at, int width, long word) {
         switch (width) {
-            case 8 -> BUFFER_LONG.set(bytes, at, word);
-            case 4 -> BUFFER_INT.set(bytes, at, (int) word);
-            case 2 -> BUFFER_SHORT.set(bytes, at, (short) word);
+            case 8 -> bytes.putLong(at, word);
+            case 4 -> bytes.putInt(at, (int) word);
+            case 2 -> bytes.putShort(at, (short) word);
             default -> bytes.put(at, (byte) word);
         }
     }
 
-    private static long loadRare(Object store, long at) {
+    private static long loadRare(Object store, long at, int width) {
         if (store instanceof DoubleBuffer doubles) return Double.doubleToRawLongBits(doubles.get((int) (at >> 3)));
         if (store instanceof LongBuffer longs) return longs.get((int) (at >> 3));
         if (store instanceof IntBuffer ints) return ints.get((int) (at >> 2));
@@ -94,7 +108,11 @@ public final class Words {
         if (store instanceof char[] chars) return chars[(int) (at >> 1)];
         if (store instanceof ShortBuffer shorts) return shorts.get((int) (at >> 1));
         if (store instanceof CharBuffer chars) return chars.get((int) (at >> 1));
-        return ((boolean[]) store)[(int) at] ? 1 : 0;
+        if (store instanceof boolean[] flags) return flags[(int) at] ? 1 : 0;
+        ByteBuffer readOnlyHeap = (ByteBuffer) store;
+        long word = 0;
+        for (int i = 0; i < width; i++) word |= (readOnlyHeap.get((int) at + i) & 0xFFL) << (Byte.SIZE * i);
+        return word;
     }
 
     private static void storeRare(Object store, long at, long word) {

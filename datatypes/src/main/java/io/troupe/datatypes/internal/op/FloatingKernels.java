@@ -3,28 +3,36 @@ package io.troupe.datatypes.internal.op;
 import io.troupe.datatypes.internal.layout.Element;
 
 /** SUM, PROD, MIN and MAX on floating-point numbers, and the first two on complex ones. */
-final class FloatingKernels {
-    private FloatingKernels() {}
-
-    static Reducer reducer(BuiltIn op, Element element) {
-        if (op == BuiltIn.PROD && element == Element.FLOAT_COMPLEX) {
-            return ElementReducer.ofFloats(element, FloatingKernels::complexProduct);
-        }
-        if (op == BuiltIn.PROD && element == Element.DOUBLE_COMPLEX) {
-            return ElementReducer.ofDoubles(element, FloatingKernels::complexProduct);
-        }
-        return switch (element.primitive()) {
-            case DOUBLE -> ElementReducer.ofDoubles(element, (a, b, c, from, to) -> doubles(op, a, b, c, from, to));
-            case FLOAT -> ElementReducer.ofFloats(element, (a, b, c, from, to) -> floats(op, a, b, c, from, to));
-            default -> {
-                boolean brain = element == Element.BFLOAT16;
-                yield ElementReducer.ofShorts(element, (a, b, c, from, to) -> halves(op, brain, a, b, c, from, to));
-            }
+record FloatingKernels(BuiltIn op) {
+    Reducer reducer(Element element) {
+        boolean product = op == BuiltIn.PROD;
+        return switch (element) {
+            case DOUBLE -> ElementReducer.ofDoubles(element, this::doubles);
+            case FLOAT -> ElementReducer.ofFloats(element, this::floats);
+            case DOUBLE_COMPLEX ->
+                ElementReducer.ofDoubles(element, product ? FloatingKernels::complexProduct : this::doubles);
+            case FLOAT_COMPLEX ->
+                ElementReducer.ofFloats(element, product ? FloatingKernels::complexProduct : this::floats);
+            default -> Lambdas.ofHalves(this::scalar, element);
         };
     }
 
-    private static void doubles(BuiltIn op, double[] a, double[] b, double[] c, int from, int to) {
-        switch (op) {
+    /**
+     * The definition of each op. It serves every width: each format has over twice the digits of the next, so rounding
+     * a sum or product in steps is the same as rounding it once.
+     */
+    private double scalar(double a, double b) {
+        return switch (op) {
+            case SUM -> a + b;
+            case PROD -> a * b;
+            case MIN -> Math.min(a, b);
+            case MAX -> Math.max(a, b);
+            default -> throw new AssertionError(op);
+        };
+    }
+
+    private void doubles(double[] a, double[] b, double[] c, int from, int to) {
+        switch (Kernel.loopFor(op, to - from)) {
             case SUM -> {
                 for (int i = from; i < to; i++) c[i] = a[i] + b[i];
             }
@@ -34,14 +42,17 @@ final class FloatingKernels {
             case MIN -> {
                 for (int i = from; i < to; i++) c[i] = Math.min(a[i], b[i]);
             }
-            default -> {
+            case MAX -> {
                 for (int i = from; i < to; i++) c[i] = Math.max(a[i], b[i]);
+            }
+            default -> {
+                for (int i = from; i < to; i++) c[i] = scalar(a[i], b[i]);
             }
         }
     }
 
-    private static void floats(BuiltIn op, float[] a, float[] b, float[] c, int from, int to) {
-        switch (op) {
+    private void floats(float[] a, float[] b, float[] c, int from, int to) {
+        switch (Kernel.loopFor(op, to - from)) {
             case SUM -> {
                 for (int i = from; i < to; i++) c[i] = a[i] + b[i];
             }
@@ -51,8 +62,11 @@ final class FloatingKernels {
             case MIN -> {
                 for (int i = from; i < to; i++) c[i] = Math.min(a[i], b[i]);
             }
-            default -> {
+            case MAX -> {
                 for (int i = from; i < to; i++) c[i] = Math.max(a[i], b[i]);
+            }
+            default -> {
+                for (int i = from; i < to; i++) c[i] = (float) scalar(a[i], b[i]);
             }
         }
     }
@@ -70,18 +84,6 @@ final class FloatingKernels {
             float real = a[re] * b[re] - a[im] * b[im];
             c[im] = a[re] * b[im] + a[im] * b[re];
             c[re] = real;
-        }
-    }
-
-    /** A float has more than twice the digits of either format, so rounding twice is the same as rounding once. */
-    private static void halves(BuiltIn op, boolean brain, short[] a, short[] b, short[] c, int from, int to) {
-        for (int i = from; i < to; i++) {
-            float x = Halves.widen(brain, a[i]);
-            float y = Halves.widen(brain, b[i]);
-            float result = op == BuiltIn.SUM
-                    ? x + y
-                    : op == BuiltIn.PROD ? x * y : op == BuiltIn.MIN ? Math.min(x, y) : Math.max(x, y);
-            c[i] = Halves.narrow(brain, result);
         }
     }
 }

@@ -3,21 +3,45 @@ package io.troupe.datatypes.internal.op;
 import io.troupe.datatypes.internal.layout.Element;
 
 /** The arithmetic, bitwise and logical built-ins on integers. Overflow wraps, at every width. */
-final class IntegerKernels {
-    private IntegerKernels() {}
-
-    static Reducer reducer(BuiltIn op, Element element, boolean unsigned) {
+record IntegerKernels(BuiltIn op, boolean unsigned) {
+    Reducer reducer(Element element) {
         return switch (element.size()) {
-            case 1 -> ElementReducer.ofBytes(element, (a, b, c, from, to) -> bytes(op, unsigned, a, b, c, from, to));
-            case 2 -> ElementReducer.ofShorts(element, (a, b, c, from, to) -> shorts(op, unsigned, a, b, c, from, to));
-            case 4 -> ElementReducer.ofInts(element, (a, b, c, from, to) -> ints(op, unsigned, a, b, c, from, to));
-            default -> ElementReducer.ofLongs(element, (a, b, c, from, to) -> longs(op, unsigned, a, b, c, from, to));
+            case 1 -> ElementReducer.ofBytes(element, this::bytes);
+            case 2 -> ElementReducer.ofShorts(element, this::shorts);
+            case 4 -> ElementReducer.ofInts(element, this::ints);
+            default -> ElementReducer.ofLongs(element, this::longs);
         };
     }
 
-    private static void bytes(BuiltIn op, boolean unsigned, byte[] a, byte[] b, byte[] c, int from, int to) {
-        int mask = unsigned ? 0xFF : -1;
-        switch (op) {
+    /** The definition of each op. Sign extension keeps the unsigned order, so it serves every width. */
+    private long scalar(long a, long b) {
+        return switch (op) {
+            case SUM -> a + b;
+            case PROD -> a * b;
+            case BAND -> a & b;
+            case BOR -> a | b;
+            case BXOR -> a ^ b;
+            case MIN -> less(a, b) ? a : b;
+            case MAX -> less(a, b) ? b : a;
+            case LAND -> a != 0 && b != 0 ? 1 : 0;
+            case LOR -> a != 0 || b != 0 ? 1 : 0;
+            case LXOR -> (a != 0) != (b != 0) ? 1 : 0;
+            default -> throw new AssertionError(op);
+        };
+    }
+
+    private boolean less(long a, long b) {
+        return unsigned ? Long.compareUnsigned(a, b) < 0 : a < b;
+    }
+
+    /** The op whose own loop suits, or NO_OP for the scalar loop. */
+    private BuiltIn loopFor(int length) {
+        boolean unsignedOrder = unsigned && (op == BuiltIn.MIN || op == BuiltIn.MAX);
+        return unsignedOrder ? BuiltIn.NO_OP : Kernel.loopFor(op, length);
+    }
+
+    private void bytes(byte[] a, byte[] b, byte[] c, int from, int to) {
+        switch (loopFor(to - from)) {
             case SUM -> {
                 for (int i = from; i < to; i++) c[i] = (byte) (a[i] + b[i]);
             }
@@ -34,20 +58,19 @@ final class IntegerKernels {
                 for (int i = from; i < to; i++) c[i] = (byte) (a[i] ^ b[i]);
             }
             case MIN -> {
-                for (int i = from; i < to; i++) c[i] = (byte) Math.min(a[i] & mask, b[i] & mask);
+                for (int i = from; i < to; i++) c[i] = (byte) Math.min(a[i], b[i]);
             }
             case MAX -> {
-                for (int i = from; i < to; i++) c[i] = (byte) Math.max(a[i] & mask, b[i] & mask);
+                for (int i = from; i < to; i++) c[i] = (byte) Math.max(a[i], b[i]);
             }
             default -> {
-                for (int i = from; i < to; i++) c[i] = logical(op, a[i] != 0, b[i] != 0);
+                for (int i = from; i < to; i++) c[i] = (byte) scalar(a[i], b[i]);
             }
         }
     }
 
-    private static void shorts(BuiltIn op, boolean unsigned, short[] a, short[] b, short[] c, int from, int to) {
-        int mask = unsigned ? 0xFFFF : -1;
-        switch (op) {
+    private void shorts(short[] a, short[] b, short[] c, int from, int to) {
+        switch (loopFor(to - from)) {
             case SUM -> {
                 for (int i = from; i < to; i++) c[i] = (short) (a[i] + b[i]);
             }
@@ -64,21 +87,19 @@ final class IntegerKernels {
                 for (int i = from; i < to; i++) c[i] = (short) (a[i] ^ b[i]);
             }
             case MIN -> {
-                for (int i = from; i < to; i++) c[i] = (short) Math.min(a[i] & mask, b[i] & mask);
+                for (int i = from; i < to; i++) c[i] = (short) Math.min(a[i], b[i]);
             }
             case MAX -> {
-                for (int i = from; i < to; i++) c[i] = (short) Math.max(a[i] & mask, b[i] & mask);
+                for (int i = from; i < to; i++) c[i] = (short) Math.max(a[i], b[i]);
             }
             default -> {
-                for (int i = from; i < to; i++) c[i] = logical(op, a[i] != 0, b[i] != 0);
+                for (int i = from; i < to; i++) c[i] = (short) scalar(a[i], b[i]);
             }
         }
     }
 
-    private static void ints(BuiltIn op, boolean unsigned, int[] a, int[] b, int[] c, int from, int to) {
-        // Flipping the sign bit makes the signed order the unsigned one.
-        int flip = unsigned ? Integer.MIN_VALUE : 0;
-        switch (op) {
+    private void ints(int[] a, int[] b, int[] c, int from, int to) {
+        switch (loopFor(to - from)) {
             case SUM -> {
                 for (int i = from; i < to; i++) c[i] = a[i] + b[i];
             }
@@ -95,20 +116,19 @@ final class IntegerKernels {
                 for (int i = from; i < to; i++) c[i] = a[i] ^ b[i];
             }
             case MIN -> {
-                for (int i = from; i < to; i++) c[i] = Math.min(a[i] ^ flip, b[i] ^ flip) ^ flip;
+                for (int i = from; i < to; i++) c[i] = Math.min(a[i], b[i]);
             }
             case MAX -> {
-                for (int i = from; i < to; i++) c[i] = Math.max(a[i] ^ flip, b[i] ^ flip) ^ flip;
+                for (int i = from; i < to; i++) c[i] = Math.max(a[i], b[i]);
             }
             default -> {
-                for (int i = from; i < to; i++) c[i] = logical(op, a[i] != 0, b[i] != 0);
+                for (int i = from; i < to; i++) c[i] = (int) scalar(a[i], b[i]);
             }
         }
     }
 
-    private static void longs(BuiltIn op, boolean unsigned, long[] a, long[] b, long[] c, int from, int to) {
-        long flip = unsigned ? Long.MIN_VALUE : 0;
-        switch (op) {
+    private void longs(long[] a, long[] b, long[] c, int from, int to) {
+        switch (loopFor(to - from)) {
             case SUM -> {
                 for (int i = from; i < to; i++) c[i] = a[i] + b[i];
             }
@@ -125,24 +145,14 @@ final class IntegerKernels {
                 for (int i = from; i < to; i++) c[i] = a[i] ^ b[i];
             }
             case MIN -> {
-                for (int i = from; i < to; i++) c[i] = Math.min(a[i] ^ flip, b[i] ^ flip) ^ flip;
+                for (int i = from; i < to; i++) c[i] = Math.min(a[i], b[i]);
             }
             case MAX -> {
-                for (int i = from; i < to; i++) c[i] = Math.max(a[i] ^ flip, b[i] ^ flip) ^ flip;
+                for (int i = from; i < to; i++) c[i] = Math.max(a[i], b[i]);
             }
             default -> {
-                for (int i = from; i < to; i++) c[i] = logical(op, a[i] != 0, b[i] != 0);
+                for (int i = from; i < to; i++) c[i] = scalar(a[i], b[i]);
             }
         }
-    }
-
-    private static byte logical(BuiltIn op, boolean a, boolean b) {
-        boolean result =
-                switch (op) {
-                    case LAND -> a && b;
-                    case LOR -> a || b;
-                    default -> a != b;
-                };
-        return (byte) (result ? 1 : 0);
     }
 }

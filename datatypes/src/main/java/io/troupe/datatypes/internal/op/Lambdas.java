@@ -42,7 +42,6 @@ final class Lambdas {
     }
 
     static @Nullable Reducer ofDoubles(DoubleBinaryOperator f, Element element) {
-        boolean brain = element == Element.BFLOAT16;
         return switch (element) {
             case DOUBLE ->
                 ElementReducer.ofDoubles(element, (a, b, c, from, to) -> {
@@ -52,14 +51,18 @@ final class Lambdas {
                 ElementReducer.ofFloats(element, (a, b, c, from, to) -> {
                     for (int i = from; i < to; i++) c[i] = (float) f.applyAsDouble(a[i], b[i]);
                 });
-            case FLOAT16, BFLOAT16 ->
-                ElementReducer.ofShorts(element, (a, b, c, from, to) -> {
-                    for (int i = from; i < to; i++) {
-                        double result = f.applyAsDouble(Halves.widen(brain, a[i]), Halves.widen(brain, b[i]));
-                        c[i] = Halves.narrow(brain, (float) result);
-                    }
-                });
+            case FLOAT16, BFLOAT16 -> ofHalves(f, element);
             default -> null;
         };
+    }
+
+    static Reducer ofHalves(DoubleBinaryOperator f, Element element) {
+        boolean brain = element == Element.BFLOAT16;
+        return ElementReducer.ofShorts(element, (a, b, c, from, to) -> {
+            for (int i = from; i < to; i++) {
+                double result = f.applyAsDouble(Halves.widen(brain, a[i]), Halves.widen(brain, b[i]));
+                c[i] = Halves.narrow(brain, (float) result);
+            }
+        });
     }
 }

@@ -51,8 +51,8 @@ public final class Operator {
         Family family = Family.of(element);
         return switch (family) {
             case PAIR -> ElementReducer.ofBytes(element, new LocationKernel(element.pairValue(), op == BuiltIn.MAXLOC));
-            case FLOATING, COMPLEX -> FloatingKernels.reducer(op, element);
-            default -> IntegerKernels.reducer(op, element, family == Family.UNSIGNED);
+            case FLOATING, COMPLEX -> new FloatingKernels(op).reducer(element);
+            default -> new IntegerKernels(op, family == Family.UNSIGNED).reducer(element);
         };
     }
 
