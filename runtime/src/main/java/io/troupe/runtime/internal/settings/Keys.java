@@ -2,6 +2,7 @@ package io.troupe.runtime.internal.settings;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +18,11 @@ public final class Keys {
 
     public Keys(Config root) {
         this.root = root;
+    }
+
+    /** A duration as messages show it, such as "1.5 s". */
+    public static String seconds(Duration duration) {
+        return BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
     }
 
     public int bytes(String key, int least, int most) {

@@ -12,6 +12,7 @@ import io.troupe.runtime.internal.cluster.protocol.Standing.Promised;
 import io.troupe.runtime.internal.cluster.protocol.Standing.Proposing;
 import io.troupe.runtime.internal.cluster.protocol.Standing.Refused;
 import io.troupe.runtime.internal.cluster.protocol.Standing.Seeking;
+import io.troupe.runtime.internal.settings.Keys;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -114,7 +115,7 @@ public final class Rendezvous {
         if (now >= deadline) {
             abandon(
                     Reason.TIMEOUT,
-                    "after " + timeout.toMillis() / 1000.0 + " s (troupe.join-timeout), " + attendance.report());
+                    "after " + Keys.seconds(timeout) + " (troupe.join-timeout), " + attendance.report());
         }
     }
 

@@ -66,7 +66,7 @@ public final class Terms {
     }
 
     /** Goes by the text alone, as an actor may not wait for DNS. */
-    private static boolean isLoopback(String host) {
+    public static boolean isLoopback(String host) {
         return host.matches("localhost|127(\\.\\d+){3}|\\[?(::1|(0:){7}1)]?");
     }
 

@@ -40,7 +40,6 @@ public final class ControlCodec {
             Notice.Kind.class,
             News.Opened.class,
             News.Noticed.class,
-            News.GivenUp.class,
             News.Exiting.class);
 
     private static final Pool<Kryo> KRYOS = new Pool<>(true, false, POOLED) {

@@ -9,9 +9,6 @@ public sealed interface News {
 
     record Noticed(Notice notice) implements News {}
 
-    /** The sender gave the receiver up as unreachable, and will not take it back. */
-    record GivenUp() implements News {}
-
     /** The sender's process is ending on purpose. Only a node that Troupe started says so. */
     record Exiting() implements News {}
 }
