@@ -1,0 +1,32 @@
+package io.troupe.collectives;
+
+import akka.actor.Address;
+import akka.actor.typed.ActorSystem;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A launcher's agent inside a rank's process. {@link Troupe#init()} makes one of the class that {@code
+ * troupe.node.launcher} names, with its public constructor that takes nothing. Programs have no need of it.
+ */
+public interface Launcher {
+    /**
+     * Called by {@code init()}, on its thread, once Akka listens. It may block.
+     *
+     * @return the {@code HOST:PORT} of rank 0's Akka address, or empty to use {@code troupe.node.seed}. Rank 0's own
+     *     answer is ignored.
+     */
+    default Optional<String> started(ActorSystem<?> system) {
+        return Optional.empty();
+    }
+
+    /**
+     * Called by {@code init()}, on its thread, just before it returns.
+     *
+     * @param nodes the Akka address of each rank; downing one tells the world that its rank is gone
+     */
+    default void joined(Communicator world, List<Address> nodes) {}
+
+    /** Called when the program closes the world, on that thread, before the other ranks are told. */
+    default void closing() {}
+}

@@ -1,0 +1,109 @@
+package io.troupe.collectives;
+
+import akka.actor.typed.ActorSystem;
+import io.troupe.runtime.TroupeException;
+import io.troupe.runtime.TroupeException.Reason;
+import io.troupe.runtime.internal.cluster.JoinRequest;
+import io.troupe.runtime.internal.cluster.launch.Stages;
+import io.troupe.runtime.internal.world.World;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
+/** One run of a {@link LocalCluster}: a thread for each rank, and the choice of which failure to throw. */
+final class LocalRun {
+    private static final Duration GRACE = Duration.ofSeconds(5);
+    private static final Set<Reason> CONSEQUENCES =
+            Set.of(Reason.RANK_LOST, Reason.RANK_LEFT, Reason.PEER_FAILED, Reason.CLOSED);
+
+    private final String name;
+    private final List<ActorSystem<?>> systems;
+    private final LocalCluster.Body body;
+    private final Queue<Throwable> failures = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger finishedRanks = new AtomicInteger();
+    private final CompletableFuture<Void> failed = new CompletableFuture<>();
+    private final CompletableFuture<Void> finished = new CompletableFuture<>();
+
+    LocalRun(String name, List<ActorSystem<?>> systems, LocalCluster.Body body) {
+        this.name = name;
+        this.systems = systems;
+        this.body = body;
+    }
+
+    void run() {
+        List<Thread> threads =
+                IntStream.range(0, systems.size()).mapToObj(this::start).toList();
+        List<Throwable> thrown;
+        try {
+            Stages.await(CompletableFuture.anyOf(finished, failed), "running \"" + name + "\"");
+            Stages.awaitAtMost(GRACE, finished);
+            thrown = List.copyOf(failures);
+        } finally {
+            threads.forEach(Thread::interrupt);
+            Stages.awaitAtMost(GRACE, finished);
+        }
+        if (!thrown.isEmpty()) {
+            throwFirstCause(thrown);
+        }
+    }
+
+    private Thread start(int rank) {
+        Thread thread = new Thread(() -> runRank(rank), name + "-rank-" + rank);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
+    private void runRank(int rank) {
+        try {
+            ActorSystem<?> system = systems.get(rank);
+            JoinRequest request = new JoinRequest(name, systems.size(), OptionalInt.of(rank));
+            runBody(Stages.await(Troupe.get(system).worlds().join(request), "joining \"" + name + "\"")
+                    .world());
+        } catch (RuntimeException failure) {
+            record(failure);
+        } finally {
+            if (finishedRanks.incrementAndGet() == systems.size()) {
+                finished.complete(null);
+            }
+        }
+    }
+
+    private void runBody(World world) {
+        try {
+            Communicator communicator = Communicator.of(world, () -> {});
+            body.run(communicator);
+            communicator.close();
+        } catch (Throwable failure) {
+            // Recorded before the other ranks can hear of it, so that it comes before what it causes.
+            record(failure);
+            world.abort("it threw " + failure);
+        }
+    }
+
+    private void record(Throwable failure) {
+        failures.add(failure);
+        failed.complete(null);
+    }
+
+    private void throwFirstCause(List<Throwable> thrown) {
+        Throwable first = thrown.stream()
+                .filter(failure -> !(failure instanceof TroupeException call && CONSEQUENCES.contains(call.reason())))
+                .findFirst()
+                .orElse(thrown.get(0));
+        thrown.stream().filter(failure -> !failure.equals(first)).forEach(first::addSuppressed);
+        if (first instanceof RuntimeException unchecked) {
+            throw unchecked;
+        }
+        if (first instanceof Error error) {
+            throw error;
+        }
+        throw new TroupeException(Reason.OTHER, -1, "a rank of \"" + name + "\" threw " + first, first);
+    }
+}

@@ -1,0 +1,153 @@
+package io.troupe.collectives;
+
+import akka.actor.typed.ActorSystem;
+import akka.actor.typed.Extension;
+import akka.actor.typed.ExtensionId;
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import io.troupe.collectives.internal.algorithm.Planner;
+import io.troupe.runtime.TroupeException;
+import io.troupe.runtime.internal.cluster.JoinRequest;
+import io.troupe.runtime.internal.cluster.Worlds;
+import io.troupe.runtime.internal.cluster.launch.Bootstrap;
+import io.troupe.runtime.internal.cluster.launch.LaunchedRank;
+import io.troupe.runtime.internal.cluster.launch.NodeSettings;
+import io.troupe.runtime.internal.cluster.launch.NodeSystems;
+import io.troupe.runtime.internal.cluster.launch.SoleRank;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * The three ways to a {@link Communicator}: {@link #init()} in a job's {@code main}, {@link #join} in a service that
+ * has an Akka cluster of its own, and {@link #local} in a test.
+ */
+public final class Troupe implements Extension {
+    private static final String LAUNCHER = "troupe.node.launcher";
+    private static final AtomicBoolean LAUNCHED = new AtomicBoolean();
+
+    private static final ExtensionId<Troupe> ID = new ExtensionId<>() {
+        @Override
+        public Troupe createExtension(ActorSystem<?> system) {
+            return new Troupe(system);
+        }
+    };
+
+    private final Worlds worlds;
+
+    private Troupe(ActorSystem<?> system) {
+        checkAlgorithms(system.settings().config());
+        this.worlds = Worlds.start(system);
+    }
+
+    /**
+     * Joins the job that this process was launched in, and blocks until all its ranks have. Without a launcher it
+     * returns a world of one.
+     *
+     * <p>After the world is closed, the JVM stays alive until the other ranks have closed theirs. If the JVM exits
+     * first, they are told that this rank has left.
+     *
+     * @throws TroupeException if the world has not formed within {@code troupe.join-timeout}, or the ranks disagree
+     * @throws ConfigException if a setting has a bad value
+     * @throws IllegalStateException if this process has joined its job already
+     */
+    public static Communicator init() {
+        Config config = NodeSystems.loadConfig();
+        checkAlgorithms(config);
+        Optional<NodeSettings> node = NodeSettings.from(config, System.getenv());
+        if (node.isEmpty()) {
+            return Communicator.of(SoleRank.open(config), () -> {});
+        }
+        if (LAUNCHED.getAndSet(true)) {
+            throw new IllegalStateException("Troupe.init() was called before; a launched process is one rank, once");
+        }
+        Launcher launcher = launcher(config);
+        LaunchedRank rank = new Bootstrap(node.get(), config).join(system -> get(system).worlds, launcher::started);
+        Communicator world = Communicator.of(rank.seat().world(), () -> {
+            rank.linger();
+            launcher.closing();
+        });
+        launcher.joined(world, rank.seat().nodes());
+        return world;
+    }
+
+    /**
+     * Runs {@code body} once for each of {@code ranks} ranks, on a cluster that lasts for this call. Tests that run
+     * many bodies should share a {@link LocalCluster}, whose {@link LocalCluster#run run} says what is thrown.
+     */
+    public static void local(int ranks, LocalCluster.Body body) {
+        try (LocalCluster cluster = LocalCluster.start(ranks)) {
+            cluster.run(ranks, body);
+        }
+    }
+
+    /**
+     * Troupe on a node of an Akka cluster. The first call checks the settings and opens the port for links.
+     *
+     * @throws ConfigException if a setting has a bad value
+     * @throws TroupeException if the port cannot be opened
+     * @throws IllegalStateException if the system's provider is not {@code cluster}
+     */
+    public static Troupe get(ActorSystem<?> system) {
+        return ID.apply(system);
+    }
+
+    /**
+     * Joins the world of this name, without blocking. It forms when {@code size} members of the cluster have joined.
+     * Ranks that no member claims go to the others in order of host and port. If more members join, the first to come
+     * are taken, and the rest wait for the name to be free.
+     *
+     * <p>Close the communicator to leave the world. The name can then be joined again, which makes a new world.
+     *
+     * @return a stage that completes on none of the system's dispatchers. It fails with a {@link TroupeException} after
+     *     {@code troupe.join-timeout}, or if the members disagree on the size or a shared setting; and with an {@link
+     *     IllegalStateException} if this node is still joining that name.
+     * @throws IllegalArgumentException unless the name has 1 to 200 characters and the size is from 1 to 2,048
+     */
+    public CompletionStage<Communicator> join(String name, int size) {
+        return join(new JoinRequest(name, size, OptionalInt.empty()));
+    }
+
+    /** As {@link #join(String, int)}, claiming a rank. The stage fails if another member claimed it first. */
+    public CompletionStage<Communicator> join(String name, int size, int rank) {
+        return join(new JoinRequest(name, size, OptionalInt.of(rank)));
+    }
+
+    private CompletionStage<Communicator> join(JoinRequest request) {
+        return worlds.join(request)
+                .whenCompleteAsync((seat, failure) -> {}, Troupe::onNewThread)
+                .thenApply(seat -> Communicator.of(seat.world(), () -> {}))
+                .minimalCompletionStage();
+    }
+
+    Worlds worlds() {
+        return worlds;
+    }
+
+    /** What follows a join may well be the whole job, so it gets a thread that it can block. */
+    private static void onNewThread(Runnable task) {
+        Thread thread = new Thread(task, "troupe-joined");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private static void checkAlgorithms(Config config) {
+        Planner.from(config);
+    }
+
+    private static Launcher launcher(Config config) {
+        String name = config.getString(LAUNCHER);
+        if (name.isEmpty()) {
+            return new Launcher() {};
+        }
+        try {
+            return Class.forName(name, true, Thread.currentThread().getContextClassLoader())
+                    .asSubclass(Launcher.class)
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException | ClassCastException e) {
+            throw new ConfigException.BadValue(LAUNCHER, "cannot make a Launcher of " + name + ": " + e, e);
+        }
+    }
+}
