@@ -1,0 +1,89 @@
+package io.troupe.runner.job;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The runner's standard output and error, and the threads that copy the ranks' streams to them. */
+final class Console {
+    private static final long QUIET_MILLIS = 500;
+
+    private final LineSink out = new LineSink(new FileOutputStream(FileDescriptor.out));
+    private final LineSink err = streamsAreMerged() ? out : new LineSink(new FileOutputStream(FileDescriptor.err));
+    private final Map<LinePump, Thread> pumps = new LinkedHashMap<>();
+    private final boolean tagged;
+    private final Consumer<IOException> onBroken;
+
+    Console(boolean tagged, Consumer<IOException> onBroken) {
+        this.tagged = tagged;
+        this.onBroken = onBroken;
+    }
+
+    /** On a terminal, or under {@code 2>&1}, a line of one stream must not break into a line of the other. */
+    private static boolean streamsAreMerged() {
+        try {
+            return Files.isSameFile(Path.of("/dev/stdout"), Path.of("/dev/stderr"));
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    void attach(int rank, Process process) {
+        pump(rank, process.getInputStream(), out);
+        pump(rank, process.getErrorStream(), err);
+    }
+
+    private void pump(int rank, InputStream from, LineSink to) {
+        LinePump pump = new LinePump(from, to, tag(rank), LinePump.MAX_LINE_BYTES);
+        pumps.put(pump, Daemons.start("output-of-rank-" + rank, () -> {
+            try {
+                pump.run();
+            } catch (IOException e) {
+                onBroken.accept(e);
+            }
+        }));
+    }
+
+    private String tag(int rank) {
+        return tagged ? "[" + rank + "] " : "";
+    }
+
+    /**
+     * Waits until all that the ranks wrote has been passed on, however slow the reader. Call it once they have ended. A
+     * stream that stays open and silent is held by some child of a rank, and is not waited for.
+     */
+    void drain() throws InterruptedException {
+        for (Map.Entry<LinePump, Thread> entry : pumps.entrySet()) {
+            LinePump pump = entry.getKey();
+            Thread thread = entry.getValue();
+            long read;
+            do {
+                read = pump.pendingRead();
+                thread.join(QUIET_MILLIS);
+            } while (thread.isAlive() && (read == 0 || read != pump.pendingRead()));
+            try {
+                pump.flush();
+            } catch (IOException e) {
+                onBroken.accept(e);
+            }
+        }
+    }
+
+    void help(String text) {
+        out.println(text.stripTrailing());
+    }
+
+    void say(String line) {
+        err.println("troupe: " + line);
+    }
+
+    void stackTrace(int rank, String trace) {
+        trace.lines().forEach(line -> err.println(tag(rank) + line));
+    }
+}

@@ -1,0 +1,62 @@
+package io.troupe.runner.job;
+
+import io.troupe.runner.node.Secret;
+import io.troupe.runner.rank.RankMain;
+import io.troupe.runner.rank.RunnerLauncher;
+import java.io.File;
+import java.lang.ProcessBuilder.Redirect;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The command line and environment of each rank of a job. */
+final class RankCommands {
+    static final String SHARED_MEMORY_KEY = "troupe.shm.directory";
+
+    private final JobSpec spec;
+    private final Workspace workspace;
+    private final String secret = Secret.random();
+
+    RankCommands(JobSpec spec, Workspace workspace) {
+        this.spec = spec;
+        this.workspace = workspace;
+    }
+
+    ProcessBuilder of(int rank) {
+        List<String> options = new ArrayList<>();
+        if (rank == 0) {
+            options.addAll(spec.jvm().archive().recordingOptions(workspace.classList()));
+        }
+        properties(rank).forEach((key, value) -> options.add("-D" + key + "=" + value));
+
+        List<String> command = new ArrayList<>(spec.jvm().command(spec.size(), options));
+        command.add(RankMain.class.getName());
+        command.add(spec.program().mainClass());
+        command.addAll(spec.program().arguments());
+
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .redirectInput(rank == 0 ? Redirect.INHERIT : Redirect.from(new File("/dev/null")));
+        Map<String, String> environment = builder.environment();
+        environment.putAll(spec.environment());
+        environment.put("TROUPE_RANK", Integer.toString(rank));
+        environment.put("TROUPE_SIZE", Integer.toString(spec.size()));
+        // Not a property: any user can read a command line.
+        environment.put("TROUPE_SECRET", secret);
+        return builder;
+    }
+
+    private Map<String, Object> properties(int rank) {
+        Map<String, Object> properties = new LinkedHashMap<>();
+        properties.put("troupe.node.rank", rank);
+        properties.put("troupe.node.size", spec.size());
+        properties.put("troupe.node.launcher", RunnerLauncher.class.getName());
+        properties.put(RankMain.RUNNER_PID, ProcessHandle.current().pid());
+        properties.put(RankMain.SOCKET, workspace.socket(rank));
+        workspace.sharedMemory().ifPresent(directory -> {
+            properties.put(SHARED_MEMORY_KEY, directory);
+            properties.put(RankMain.SHARED_MEMORY, directory);
+        });
+        return properties;
+    }
+}

@@ -1,0 +1,102 @@
+package io.troupe.runner.job;
+
+import io.troupe.runner.channel.Channel;
+import io.troupe.runner.channel.Message;
+import io.troupe.runner.channel.Message.Kind;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The JVM of one rank and the channel to it. It turns what they do into {@link Event}s. */
+final class RankProcess {
+    private final int rank;
+    private final Process process;
+    private final Consumer<Event> events;
+    private final List<ProcessHandle> descendants = new ArrayList<>();
+    private volatile @Nullable Channel channel;
+
+    private RankProcess(int rank, Process process, Consumer<Event> events) {
+        this.rank = rank;
+        this.process = process;
+        this.events = events;
+    }
+
+    static RankProcess start(int rank, ProcessBuilder command, Path socket, Console console, Consumer<Event> events)
+            throws IOException {
+        ServerSocketChannel door = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+        door.bind(UnixDomainSocketAddress.of(socket));
+        RankProcess started = new RankProcess(rank, command.start(), events);
+        console.attach(rank, started.process);
+        Thread listener = Daemons.start("channel-of-rank-" + rank, () -> started.listen(door, socket));
+        Daemons.start("exit-of-rank-" + rank, () -> started.awaitExit(listener));
+        return started;
+    }
+
+    private void listen(ServerSocketChannel door, Path socket) {
+        Channel accepted;
+        try (door) {
+            accepted = new Channel(door.accept());
+            channel = accepted;
+            Files.deleteIfExists(socket);
+        } catch (IOException endedBeforeItConnected) {
+            return;
+        }
+        try (accepted) {
+            Message welcome = Message.of(Kind.WELCOME);
+            accepted.send(welcome);
+            for (Optional<Message> next = Optional.of(welcome); next.isPresent(); next = accepted.receive()) {
+                events.accept(new Event.Heard(rank, next.get()));
+            }
+        }
+    }
+
+    private void awaitExit(Thread listener) {
+        try {
+            int status = process.waitFor();
+            Instant when = Instant.now();
+            if (channel == null) {
+                listener.interrupt();
+            }
+            listener.join();
+            events.accept(new Event.Exited(rank, status, when));
+        } catch (InterruptedException e) {
+            throw new IllegalStateException("nothing interrupts this thread", e);
+        }
+    }
+
+    /** Sends, if the rank is there to hear it. */
+    void send(Message message) {
+        Channel open = channel;
+        if (open != null) {
+            open.send(message);
+        }
+    }
+
+    /** Asks the rank and the processes that it started to end, which lets their shutdown hooks run. */
+    void terminate() {
+        signal(ProcessHandle::destroy);
+    }
+
+    void kill() {
+        signal(ProcessHandle::destroyForcibly);
+    }
+
+    private void signal(Consumer<ProcessHandle> signal) {
+        if (process.isAlive()) {
+            // Remembered, as they cannot be found once the rank has ended.
+            process.descendants().forEach(descendants::add);
+        }
+        // Through the handle, because Process.destroy() discards output that has not been read yet.
+        signal.accept(process.toHandle());
+        descendants.forEach(signal);
+    }
+}

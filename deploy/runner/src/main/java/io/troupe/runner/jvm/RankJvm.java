@@ -1,0 +1,77 @@
+package io.troupe.runner.jvm;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * How a rank's JVM is started.
+ *
+ * @param options the user's, which override the defaults
+ * @param classPath the user's, possibly empty
+ */
+public record RankJvm(Path java, List<String> options, String classPath) {
+    /** With fewer cores than this for each rank, a collector's threads would only take them from other ranks. */
+    private static final int CORES_FOR_PARALLEL_COLLECTION = 4;
+
+    private static final Pattern COLLECTOR = Pattern.compile("-XX:[+]Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
+    private static final Pattern HEAP_SHARE = Pattern.compile("-XX:MaxRAMPercentage");
+
+    /** The java command of the JVM that the runner is on. */
+    public static Path ownJava() {
+        return Path.of(System.getProperty("java.home"), "bin", "java");
+    }
+
+    /** The value that the user's options give a system property. */
+    public Optional<String> property(String key) {
+        String prefix = "-D" + key + "=";
+        return options.stream()
+                .filter(option -> option.startsWith(prefix))
+                .reduce((earlier, later) -> later)
+                .map(option -> option.substring(prefix.length()));
+    }
+
+    /** The class-data archive, which serves only the JVM that made it. */
+    public ClassArchive archive() {
+        return java.equals(ownJava()) ? ClassArchive.ofThisInstallation() : ClassArchive.NONE;
+    }
+
+    /** The command up to the main class. The job's own options come last, as the user may not override them. */
+    public List<String> command(int ranks, List<String> jobOptions) {
+        List<String> command = new ArrayList<>();
+        command.add(java.toString());
+        command.addAll(defaults(ranks, Runtime.getRuntime().availableProcessors()));
+        command.addAll(archive().options());
+        command.addAll(options);
+        command.addAll(jobOptions);
+        command.add("-cp");
+        // Troupe's first: the archive demands it, and an old mpi.jar must not win.
+        command.add(ClassPath.troupe() + (classPath.isEmpty() ? "" : File.pathSeparator + classPath));
+        return command;
+    }
+
+    List<String> defaults(int ranks, int cores) {
+        List<String> defaults = new ArrayList<>();
+        // Akka 2.6 uses Unsafe, of which JDK 24 and later warn. Unlike the option, the property suits every JDK.
+        defaults.add("-Dsun.misc.unsafe.memory.access=allow");
+        if (cores < ranks * CORES_FOR_PARALLEL_COLLECTION && !userSets(COLLECTOR)) {
+            defaults.add("-XX:+UseSerialGC");
+        }
+        if (!userSets(HEAP_SHARE)) {
+            defaults.add("-XX:MaxRAMPercentage=" + 75.0f / Math.max(ranks, 2));
+        }
+        return defaults;
+    }
+
+    private boolean userSets(Pattern option) {
+        Stream<String> inherited = Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
+                .map(System::getenv)
+                .filter(Objects::nonNull);
+        return Stream.concat(options.stream(), inherited).anyMatch(option.asPredicate());
+    }
+}

@@ -1,0 +1,29 @@
+package io.troupe.runner.node;
+
+import io.troupe.samples.UsageException;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A host and perhaps a port: {@code HOST}, {@code HOST:PORT}, or for IPv6 {@code [ADDRESS]:PORT}. */
+record HostPort(String host, OptionalInt port) {
+    static final int MAX_PORT = 65_535;
+
+    private static final Pattern FORM = Pattern.compile("(\\[[^\\]\\s]+]|[\\w.-]+)(?::(\\d{1,5}))?");
+
+    /** The option is named in the error. */
+    static HostPort parse(String option, String text) {
+        Matcher form = FORM.matcher(text);
+        if (form.matches()) {
+            if (form.group(2) == null) {
+                return new HostPort(form.group(1), OptionalInt.empty());
+            }
+            int port = Integer.parseInt(form.group(2));
+            if (port >= 1 && port <= MAX_PORT) {
+                return new HostPort(form.group(1), OptionalInt.of(port));
+            }
+        }
+        throw new UsageException(
+                option + " '" + text + "' is not HOST or HOST:PORT, with a port from 1 to " + MAX_PORT);
+    }
+}

@@ -1,0 +1,74 @@
+package io.troupe.runner.rank;
+
+import akka.actor.Address;
+import akka.actor.AddressFromURIString;
+import akka.actor.typed.ActorSystem;
+import akka.cluster.Cluster;
+import io.troupe.collectives.Communicator;
+import io.troupe.collectives.Launcher;
+import io.troupe.runner.channel.Channel;
+import io.troupe.runner.channel.Message;
+import io.troupe.runner.channel.Message.Kind;
+import io.troupe.runtime.TroupeException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Connects {@code Troupe.init()} to the runner. Troupe makes the instance, so what it shares with {@link RankMain} is
+ * static.
+ */
+public final class RunnerLauncher implements Launcher {
+    private static final BlockingQueue<String> seeds = new LinkedBlockingQueue<>();
+    private static volatile @Nullable Channel runner;
+    private static volatile @Nullable Cluster cluster;
+
+    static void reportTo(Channel channel) {
+        runner = channel;
+    }
+
+    static void onSeed(String address) {
+        seeds.add(address);
+    }
+
+    /** The runner saw the process end, which is surer and sooner than any failure detector. */
+    static void onPeerExited(String address) {
+        Cluster own = cluster;
+        if (own != null) {
+            own.down(AddressFromURIString.parse(address));
+        }
+    }
+
+    @Override
+    public Optional<String> started(ActorSystem<?> system) {
+        Cluster own = Cluster.get(system);
+        cluster = own;
+        report(Message.of(Kind.LISTENING, own.selfAddress().toString()));
+        try {
+            Address seed = AddressFromURIString.parse(seeds.take());
+            return Optional.of(
+                    seed.getHost().orElseThrow() + ":" + seed.getPort().orElseThrow());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new TroupeException(
+                    TroupeException.Reason.INTERRUPTED, "interrupted while waiting for rank 0 to call Troupe.init()");
+        }
+    }
+
+    @Override
+    public void joined(Communicator world, List<Address> nodes) {
+        report(Message.of(Kind.JOINED));
+    }
+
+    @Override
+    public void closing() {
+        report(Message.of(Kind.CLOSING));
+    }
+
+    private static void report(Message message) {
+        Objects.requireNonNull(runner, "this JVM was not started by the runner").send(message);
+    }
+}

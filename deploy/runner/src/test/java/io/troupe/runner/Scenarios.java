@@ -1,0 +1,145 @@
+package io.troupe.runner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.troupe.collectives.Communicator;
+import io.troupe.collectives.Troupe;
+import io.troupe.runtime.TroupeException;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+
+/** The programs that the tests run on ranks. The first argument chooses one. */
+final class Scenarios {
+    static final int LONG_LINE = 3_000_000;
+    static final int SHORT_LINES = 2000;
+
+    private Scenarios() {}
+
+    public static void main(String[] args) throws Exception {
+        int rank = Integer.parseInt(System.getenv("TROUPE_RANK"));
+        List<String> rest = List.of(args).subList(1, args.length);
+        switch (args[0]) {
+            case "echo" -> echo(rank, rest);
+            case "chatter" -> chatter(rank);
+            case "bytes" -> System.out.writeBytes(HexFormat.of().parseHex(rest.get(0)));
+            case "thread-throws" -> threadThrows(rank);
+            case "sleep" -> sleep();
+            case "busy" -> busy(rank);
+            case "absent" -> absent(rank);
+            case "fail" -> fail(Integer.parseInt(rest.get(0)), rest.get(1));
+            case "survive" -> survive(Integer.parseInt(rest.get(0)));
+            case "barrier" -> barrier();
+            default -> throw new IllegalArgumentException(args[0]);
+        }
+        System.out.flush();
+    }
+
+    private static void echo(int rank, List<String> arguments) throws IOException {
+        System.out.println(rank + " arguments "
+                + Arrays.toString(String.join("\0", arguments).getBytes(UTF_8)));
+        System.out.println(rank + " input <" + new String(System.in.readAllBytes(), UTF_8) + ">");
+        System.out.println(rank + " properties " + System.getProperty("a") + " " + System.getProperty("b"));
+        System.out.println(rank + " collector "
+                + ManagementFactory.getGarbageCollectorMXBeans().get(0).getName());
+    }
+
+    private static void chatter(int rank) {
+        String letter = Character.toString('a' + rank);
+        for (int line = 0; line < SHORT_LINES; line++) {
+            System.out.print(letter + " ");
+            System.out.flush();
+            System.out.println(line);
+        }
+        System.out.println(letter.repeat(LONG_LINE));
+        System.err.println("error of " + letter);
+        System.out.print("unterminated " + letter);
+    }
+
+    private static void threadThrows(int rank) {
+        if (rank == 1) {
+            new Thread(
+                            () -> {
+                                throw new IllegalStateException("in a worker");
+                            },
+                            "worker")
+                    .start();
+        }
+        forEver();
+    }
+
+    /** Has a child, and a shutdown hook that never ends. */
+    private static void sleep() throws IOException {
+        new ProcessBuilder("sleep", "600").inheritIO().start();
+        Runtime.getRuntime().addShutdownHook(new Thread(Scenarios::forEver));
+        System.out.println("asleep");
+        forEver();
+    }
+
+    private static void busy(int rank) {
+        Communicator world = Troupe.init();
+        world.barrier();
+        System.out.println(System.getenv("TROUPE_SECRET"));
+        switch (rank) {
+            case 0 -> world.barrier();
+            case 1 -> forEver();
+            default -> {
+                while (!Thread.interrupted()) {
+                    Thread.onSpinWait();
+                }
+            }
+        }
+    }
+
+    private static void absent(int rank) {
+        if (rank != 2) {
+            barrier();
+        }
+    }
+
+    private static void barrier() {
+        try (Communicator world = Troupe.init()) {
+            world.barrier();
+            System.out.println("rank " + world.rank() + " of " + world.size());
+        }
+    }
+
+    /** One rank fails while the others need it. */
+    private static void fail(int culprit, String how) {
+        try (Communicator world = Troupe.init()) {
+            world.barrier();
+            if (world.rank() != culprit) {
+                world.barrier();
+            } else if (how.equals("throw")) {
+                throw new ArithmeticException("the real cause");
+            } else if (how.equals("halt")) {
+                Runtime.getRuntime().halt(7);
+            }
+        }
+    }
+
+    /** The victim dies before any call, and the survivor handles that. */
+    private static void survive(int victim) {
+        try (Communicator world = Troupe.init()) {
+            if (world.rank() == victim) {
+                Runtime.getRuntime().halt(9);
+            }
+            try {
+                world.barrier();
+            } catch (TroupeException e) {
+                System.out.println(e.reason() + " " + e.peer().orElseThrow());
+            }
+        }
+    }
+
+    private static void forEver() {
+        try {
+            new CountDownLatch(1).await();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
