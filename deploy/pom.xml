@@ -14,6 +14,7 @@
   <description>Getting programs onto ranks.</description>
 
   <modules>
+    <module>bom</module>
     <module>mpi-compat</module>
     <module>runner</module>
   </modules>

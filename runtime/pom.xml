@@ -24,6 +24,18 @@
     <dependency>
       <groupId>com.typesafe.akka</groupId>
       <artifactId>akka-cluster-typed_2.13</artifactId>
+      <!-- Durable replicated data, which brings native code, and singletons. A host that uses either depends on Akka
+           itself, and gets them that way. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.lmdbjava</groupId>
+          <artifactId>lmdbjava</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.typesafe.akka</groupId>
+          <artifactId>akka-cluster-tools_2.13</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.scala-lang</groupId>
