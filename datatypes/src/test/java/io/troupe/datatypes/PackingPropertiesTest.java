@@ -74,6 +74,23 @@ class PackingPropertiesTest {
                 new Side(random, anyMemory(random), second, count, false));
     }
 
+    @Property(tries = 600, seed = "12")
+    void longVectorsOfShortBlocksFollowTheTypeMap(@ForAll long seed) {
+        Random random = new Random(seed);
+        Datatype memory = anyMemory(random);
+        RandomType element = RandomType.leaf(memory);
+        long stride = memory.size() * random.nextInt(2, 4);
+        RandomType spaced = new RandomType(
+                Datatype.resized(memory, 0, stride), element.map().resized(0, stride));
+        int count = random.nextInt(2500);
+        boolean packing = random.nextBoolean();
+
+        checkCopy(
+                random,
+                new Side(random, memory, packing ? spaced : element, count, true),
+                new Side(random, memory, packing ? element : spaced, count, false));
+    }
+
     private static Datatype anyMemory(Random random) {
         return Region.NUMBERS.get(random.nextInt(3) == 0 ? 0 : random.nextInt(Region.NUMBERS.size()));
     }

@@ -30,7 +30,8 @@ public final class StridedCopy {
         }
         boolean direct = packed.isArrayOf(spread.primitive) && packed.phase(packedAt) == 0;
         Memory near = direct ? packed : STAGING.of(spread.primitive);
-        long batch = Staging.BYTES / length;
+        // A batch must fit the stage, and stay in cache from one column to the next.
+        long batch = direct && length == width ? rows : Staging.BYTES / length;
         for (long row = 0; row < rows; row += batch) {
             int count = (int) Math.min(batch, rows - row);
             long spreadAt = at + row * stride;
@@ -53,7 +54,7 @@ public final class StridedCopy {
         int fromStep = type.index(fromStride);
         int toStep = type.index(toStride);
         if (width == type.size() && from.isArrayOf(type) && to.isArrayOf(type)) {
-            arrays(from.store, f, fromStep, to.store, t, toStep, count);
+            ArrayColumns.copy(from.store, f, fromStep, to.store, t, toStep, count);
         } else if (from.store instanceof byte[] in && to.store instanceof byte[] out) {
             for (int i = 0; i < count; i++, f += fromStep, t += toStep)
                 Words.store(out, t, width, Words.load(in, f, width));
@@ -68,26 +69,6 @@ public final class StridedCopy {
                 Words.store(
                         to.store, toAt + i * toStride, width, Words.load(from.store, fromAt + i * fromStride, width));
             }
-        }
-    }
-
-    private static void arrays(Object from, int f, int fromStep, Object to, int t, int toStep, int count) {
-        if (from instanceof double[] in && to instanceof double[] out) {
-            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
-        } else if (from instanceof float[] in && to instanceof float[] out) {
-            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
-        } else if (from instanceof long[] in && to instanceof long[] out) {
-            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
-        } else if (from instanceof int[] in && to instanceof int[] out) {
-            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
-        } else if (from instanceof short[] in && to instanceof short[] out) {
-            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
-        } else if (from instanceof char[] in && to instanceof char[] out) {
-            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
-        } else if (from instanceof byte[] in && to instanceof byte[] out) {
-            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
-        } else if (from instanceof boolean[] in && to instanceof boolean[] out) {
-            for (int i = 0; i < count; i++, f += fromStep, t += toStep) out[t] = in[f];
         }
     }
 }
