@@ -47,20 +47,6 @@ public enum Element {
         return ALL[ordinal];
     }
 
-    /** The element that an array of {@code primitive} holds unless told otherwise. */
-    public static Element of(Primitive primitive) {
-        return switch (primitive) {
-            case BYTE -> BYTE;
-            case BOOLEAN -> BOOLEAN;
-            case SHORT -> SHORT;
-            case CHAR -> CHAR;
-            case INT -> INT;
-            case FLOAT -> FLOAT;
-            case LONG -> LONG;
-            case DOUBLE -> DOUBLE;
-        };
-    }
-
     /** The packed size in bytes, which for a pair leaves out the padding. */
     public int size() {
         return size;

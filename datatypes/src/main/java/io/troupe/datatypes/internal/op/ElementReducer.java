@@ -23,9 +23,9 @@ final class ElementReducer<A> implements Reducer {
         boolean busy;
 
         Bench(Primitive primitive) {
-            Layout layout = Layout.of(Element.of(primitive));
-            left = View.whole(Memory.allocate(primitive, Staging.BYTES), layout);
-            right = View.whole(Memory.allocate(primitive, Staging.BYTES), layout);
+            Layout bytes = Layout.of(Element.PACKED);
+            left = View.of(Memory.allocate(primitive, Staging.BYTES), 0, Staging.BYTES, bytes);
+            right = View.of(Memory.allocate(primitive, Staging.BYTES), 0, Staging.BYTES, bytes);
         }
     }
 
