@@ -7,6 +7,7 @@ import java.util.Optional;
 /** The jobs that {@code troupe run} knows by a short name. */
 public enum Sample {
     HELLO("io.troupe.samples.Hello", "The smallest job: each rank joins the world and says who it is"),
+    BENCH("io.troupe.samples.bench.Bench", "Latency and bandwidth of the main calls, as CSV"),
     ;
 
     // A name, not a class: listing the samples must not load them.
