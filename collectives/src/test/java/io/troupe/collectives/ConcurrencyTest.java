@@ -1,0 +1,115 @@
+package io.troupe.collectives;
+
+import static io.troupe.collectives.Communicator.ANY_SOURCE;
+import static io.troupe.collectives.Communicator.ANY_TAG;
+import static io.troupe.collectives.Communicator.NO_RANK;
+import static io.troupe.collectives.Failures.assertFails;
+import static io.troupe.collectives.Failures.assertStillUsable;
+import static io.troupe.datatypes.Datatype.INT;
+import static io.troupe.datatypes.Datatype.LONG;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.awaitility.Awaitility.await;
+
+import io.troupe.datatypes.Data;
+import io.troupe.datatypes.Datatype;
+import io.troupe.datatypes.Op;
+import io.troupe.runtime.PersistentRequest;
+import io.troupe.runtime.Request;
+import io.troupe.runtime.Status;
+import io.troupe.runtime.TroupeException;
+import io.troupe.runtime.TroupeException.Reason;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConcurrencyTest {
+    private static final int OUTSTANDING = 10_000;
+
+    @Test
+    void eightThreadsARankEachUseACommunicatorOfTheirOwn() {
+        SharedCluster.run(3, world -> {
+            ExecutorService threads = Executors.newFixedThreadPool(8);
+            try {
+                List<Future<?>> results = new ArrayList<>();
+                for (int thread = 0; thread < 8; thread++) {
+                    Communicator own = world.dup();
+                    int salt = thread;
+                    results.add(threads.submit(() -> reduceRepeatedly(own, salt)));
+                }
+                for (Future<?> result : results) {
+                    result.get();
+                }
+            } finally {
+                threads.shutdownNow();
+            }
+        });
+    }
+
+    private static void reduceRepeatedly(Communicator own, int salt) {
+        for (int round = 0; round < 200; round++) {
+            int[] values = new int[round % 50 == 0 ? 50_000 : 3];
+            Arrays.fill(values, salt * round + own.rank());
+            Form.values()[round % 3].run(own, calls -> calls.allreduce(values, Op.SUM));
+            assertThat(Arrays.stream(values).distinct()).containsExactly(3 * salt * round + 3);
+        }
+    }
+
+    @Test
+    void tenThousandCollectivesMayBeOutstanding() {
+        CountDownLatch allStarted = new CountDownLatch(1);
+        SharedCluster.run(3, world -> {
+            if (world.rank() != 0) {
+                allStarted.await();
+            }
+            int[] values = IntStream.range(0, OUTSTANDING).toArray();
+            List<Request> requests = IntStream.range(0, OUTSTANDING)
+                    .mapToObj(i -> world.async().allreduce(Data.of(values, i, 1), Op.SUM))
+                    .toList();
+            allStarted.countDown();
+            Requests.awaitAll(requests);
+            assertThat(values).isEqualTo(IntStream.range(0, OUTSTANDING).map(i -> 3 * i).toArray());
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void tenThousandMessagesMatchInReverseOrder(boolean receivesFirst) {
+        SharedCluster.run(2, world -> {
+            int[] expected = IntStream.range(0, OUTSTANDING).toArray();
+            int[] values = world.rank() == 0 ? expected : new int[OUTSTANDING];
+            boolean goesFirst = receivesFirst == (world.rank() == 1);
+            if (!goesFirst) {
+                world.barrier();
+            }
+            List<Request> requests = IntStream.range(0, OUTSTANDING)
+                    .map(i -> world.rank() == 0 ? i : OUTSTANDING - 1 - i)
+                    .mapToObj(tag -> world.rank() == 0
+                            ? world.async().send(Data.of(values, tag, 1), 1, tag)
+                            : world.async().receive(Data.of(values, tag, 1), ANY_SOURCE, tag))
+                    .toList();
+            if (goesFirst) {
+                world.barrier();
+            }
+            Requests.awaitAll(requests);
+            assertThat(values).isEqualTo(expected);
+        });
+    }
+}
