@@ -5,40 +5,15 @@ import static io.troupe.collectives.Communicator.ANY_TAG;
 import static io.troupe.collectives.Communicator.NO_RANK;
 import static io.troupe.collectives.Failures.assertFails;
 import static io.troupe.collectives.Failures.assertStillUsable;
-import static io.troupe.datatypes.Datatype.INT;
-import static io.troupe.datatypes.Datatype.LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.awaitility.Awaitility.await;
 
 import io.troupe.datatypes.Data;
-import io.troupe.datatypes.Datatype;
-import io.troupe.datatypes.Op;
-import io.troupe.runtime.PersistentRequest;
-import io.troupe.runtime.Request;
-import io.troupe.runtime.Status;
-import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.TroupeException.Reason;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class CommunicatorTest {
     private static int[] worldRanks(Communicator part, Communicator world) {
@@ -121,7 +96,8 @@ class CommunicatorTest {
     @Test
     void aGridShiftsExchangesAndSplitsIntoRows() {
         Grid grid = Grid.of(2, 3).periodic(false, true);
-        assertThat(List.of(grid.shift(0, 0, -1), grid.shift(0, 0, 1), grid.shift(3, 1, -1))).containsExactly(NO_RANK, 3, 5);
+        assertThat(List.of(grid.shift(0, 0, -1), grid.shift(0, 0, 1), grid.shift(3, 1, -1)))
+                .containsExactly(NO_RANK, 3, 5);
         SharedCluster.run(6, world -> {
             try (Communicator cart = world.cartesian(grid);
                     Communicator row = cart.subgrid(false, true)) {
@@ -143,7 +119,8 @@ class CommunicatorTest {
             int own = world.rank();
             int next = (own + 1) % 3;
             int previous = (own + 2) % 3;
-            try (Communicator graph = world.graph(new Graph(List.of(previous, own, previous), List.of(next, next, own)))) {
+            try (Communicator graph =
+                    world.graph(new Graph(List.of(previous, own, previous), List.of(next, next, own)))) {
                 int[] received = new int[3];
                 graph.neighborAlltoall(Data.of(new int[] {10 * own, 10 * own + 1, 10 * own + 2}), Data.of(received));
                 assertThat(received).containsExactly(10 * previous, 10 * own + 2, 10 * previous + 1);

@@ -1,35 +1,14 @@
 package io.troupe.collectives;
 
 import static io.troupe.collectives.Communicator.ANY_SOURCE;
-import static io.troupe.collectives.Communicator.ANY_TAG;
-import static io.troupe.collectives.Communicator.NO_RANK;
-import static io.troupe.collectives.Failures.assertFails;
-import static io.troupe.collectives.Failures.assertStillUsable;
-import static io.troupe.datatypes.Datatype.INT;
-import static io.troupe.datatypes.Datatype.LONG;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.awaitility.Awaitility.await;
 
 import io.troupe.datatypes.Data;
-import io.troupe.datatypes.Datatype;
 import io.troupe.datatypes.Op;
-import io.troupe.runtime.PersistentRequest;
 import io.troupe.runtime.Request;
-import io.troupe.runtime.Status;
-import io.troupe.runtime.TroupeException;
-import io.troupe.runtime.TroupeException.Reason;
-import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -37,7 +16,6 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConcurrencyTest {
@@ -67,7 +45,7 @@ class ConcurrencyTest {
         for (int round = 0; round < 200; round++) {
             int[] values = new int[round % 50 == 0 ? 50_000 : 3];
             Arrays.fill(values, salt * round + own.rank());
-            Form.values()[round % 3].run(own, calls -> calls.allreduce(values, Op.SUM));
+            List.of(Form.values()).get(round % 3).run(own, calls -> calls.allreduce(values, Op.SUM));
             assertThat(Arrays.stream(values).distinct()).containsExactly(3 * salt * round + 3);
         }
     }
@@ -85,7 +63,8 @@ class ConcurrencyTest {
                     .toList();
             allStarted.countDown();
             Requests.awaitAll(requests);
-            assertThat(values).isEqualTo(IntStream.range(0, OUTSTANDING).map(i -> 3 * i).toArray());
+            assertThat(values)
+                    .isEqualTo(IntStream.range(0, OUTSTANDING).map(i -> 3 * i).toArray());
         });
     }
 

@@ -1,41 +1,22 @@
 package io.troupe.collectives;
 
 import static io.troupe.collectives.Communicator.ANY_SOURCE;
-import static io.troupe.collectives.Communicator.ANY_TAG;
-import static io.troupe.collectives.Communicator.NO_RANK;
 import static io.troupe.collectives.Failures.assertFails;
 import static io.troupe.collectives.Failures.assertStillUsable;
-import static io.troupe.datatypes.Datatype.INT;
-import static io.troupe.datatypes.Datatype.LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.awaitility.Awaitility.await;
 
 import io.troupe.datatypes.Data;
-import io.troupe.datatypes.Datatype;
 import io.troupe.datatypes.Op;
 import io.troupe.runtime.PersistentRequest;
 import io.troupe.runtime.Request;
-import io.troupe.runtime.Status;
 import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.TroupeException.Reason;
-import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -76,7 +57,8 @@ class FailedCallTest {
     void differentCollectivesShowBothCalls() {
         assertMismatch(
                 4,
-                world -> Form.BLOCKING.run(world, c -> world.rank() == 3 ? c.barrier() : c.allreduce(new int[2], Op.SUM)),
+                world -> Form.BLOCKING.run(
+                        world, c -> world.rank() == 3 ? c.barrier() : c.allreduce(new int[2], Op.SUM)),
                 "rank 3 called barrier()",
                 "allreduce(8 bytes of INT, SUM)");
     }
@@ -84,16 +66,24 @@ class FailedCallTest {
     @Test
     void differentOpsElementsAndSizesAreMismatchesAndNoDataIsTaken() {
         assertMismatch(2, world -> world.allreduce(new int[1], world.rank() == 0 ? Op.SUM : Op.MAX), "SUM", "MAX");
-        assertMismatch(3, world -> world.allreduce(new int[world.rank() == 0 ? 0 : 99_999], Op.SUM), "(0 bytes", "399996");
+        assertMismatch(
+                3, world -> world.allreduce(new int[world.rank() == 0 ? 0 : 99_999], Op.SUM), "(0 bytes", "399996");
         int[] untouched = {-1};
-        assertMismatch(2, world -> world.bcast(world.rank() == 0 ? Data.of(new float[1]) : Data.of(untouched), 0), "FLOAT", "INT");
+        assertMismatch(
+                2,
+                world -> world.bcast(world.rank() == 0 ? Data.of(new float[1]) : Data.of(untouched), 0),
+                "FLOAT",
+                "INT");
         assertThat(untouched).containsExactly(-1);
     }
 
     @Test
     void userOpsAreComparedByCommutativity() {
         Op sum = Op.ofInts(Integer::sum);
-        assertMismatch(2, world -> world.allreduce(new int[1], world.rank() == 0 ? sum : sum.commutative()), "a commutative user op");
+        assertMismatch(
+                2,
+                world -> world.allreduce(new int[1], world.rank() == 0 ? sum : sum.commutative()),
+                "a commutative user op");
     }
 
     @Test
@@ -105,7 +95,8 @@ class FailedCallTest {
     void aBlockOfAnotherSizeIsAMismatch() {
         assertMismatch(
                 2,
-                world -> world.gatherv(Data.of(new int[1 + world.rank()]), Data.of(new int[2]).blocks(new long[] {1, 1}), 0),
+                world -> world.gatherv(
+                        Data.of(new int[1 + world.rank()]), Data.of(new int[2]).blocks(new long[] {1, 1}), 0),
                 "sent 8 bytes where 4 were expected");
     }
 
@@ -129,7 +120,8 @@ class FailedCallTest {
     void anOpMayNotCallTroupe() {
         SharedCluster.run(2, world -> {
             Op calling = Op.ofInts((a, b) -> world.barrier().tag());
-            assertThat(onlyFailure(world, () -> world.allreduce(new int[1], calling))).hasMessageContaining("may not call Troupe");
+            assertThat(onlyFailure(world, () -> world.allreduce(new int[1], calling)))
+                    .hasMessageContaining("may not call Troupe");
         });
     }
 
@@ -154,7 +146,8 @@ class FailedCallTest {
             for (long count : new long[] {1 << 30, 1L << 62}) {
                 long[] counts = {count, count, count, count};
                 assertThatIllegalArgumentException()
-                        .isThrownBy(() -> world.reduceScatter(Data.of(new int[0]), Data.of(new int[0]), counts, Op.SUM));
+                        .isThrownBy(
+                                () -> world.reduceScatter(Data.of(new int[0]), Data.of(new int[0]), counts, Op.SUM));
             }
             assertStillUsable(world);
         });
@@ -167,7 +160,8 @@ class FailedCallTest {
                 world.send(Data.of(new int[] {1}), 0, 0);
                 return;
             }
-            assertFails(Reason.RANK_LEFT, world::barrier).hasMessageContainingAll("rank 2 (akka://", "without entering");
+            assertFails(Reason.RANK_LEFT, world::barrier)
+                    .hasMessageContainingAll("rank 2 (akka://", "without entering");
             if (world.rank() == 0) {
                 assertThat(world.receive(Data.of(new int[1]), 2, 0).bytes()).isEqualTo(4);
             }
@@ -206,7 +200,8 @@ class FailedCallTest {
                 if (world.rank() == 0) {
                     doomed.revoke();
                 }
-                assertFails(Reason.REVOKED, () -> doomed.receive(Data.EMPTY, ANY_SOURCE, 0)).hasMessageContaining("by rank 0");
+                assertFails(Reason.REVOKED, () -> doomed.receive(Data.EMPTY, ANY_SOURCE, 0))
+                        .hasMessageContaining("by rank 0");
                 assertFails(Reason.REVOKED, doomed::barrier);
                 assertFails(Reason.REVOKED, () -> prepared.start().await());
                 assertStillUsable(world);

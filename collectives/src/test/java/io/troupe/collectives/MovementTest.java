@@ -1,39 +1,16 @@
 package io.troupe.collectives;
 
-import static io.troupe.collectives.Communicator.ANY_SOURCE;
-import static io.troupe.collectives.Communicator.ANY_TAG;
-import static io.troupe.collectives.Communicator.NO_RANK;
-import static io.troupe.collectives.Failures.assertFails;
 import static io.troupe.collectives.Failures.assertStillUsable;
 import static io.troupe.datatypes.Datatype.INT;
-import static io.troupe.datatypes.Datatype.LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.awaitility.Awaitility.await;
 
 import io.troupe.datatypes.Data;
 import io.troupe.datatypes.Datatype;
 import io.troupe.datatypes.Op;
-import io.troupe.runtime.PersistentRequest;
 import io.troupe.runtime.Request;
-import io.troupe.runtime.Status;
-import io.troupe.runtime.TroupeException;
-import io.troupe.runtime.TroupeException.Reason;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,7 +81,10 @@ class MovementTest {
     @ValueSource(longs = {Integer.MAX_VALUE - 3L, (1L << 32) - 3, Long.MAX_VALUE - 100})
     void turnsAreNumberedPastEveryShorterLimit(long first) {
         SharedCluster.run(2, world -> {
-            CompletableFuture.runAsync(() -> world.engine.channel().turns().skipTo(first), world.engine.world().progress()).get();
+            CompletableFuture.runAsync(
+                            () -> world.engine.channel().turns().skipTo(first),
+                            world.engine.world().progress())
+                    .get();
             Request pending = world.async().barrier();
             for (int i = 0; i < 10; i++) {
                 assertStillUsable(world);
@@ -118,18 +98,24 @@ class MovementTest {
         SharedCluster.run(2, world -> {
             double[] values = new double[1 << 20];
             Arrays.fill(values, world.rank() + 1);
-            world.async().allreduce(values, Op.SUM).toCompletionStage().toCompletableFuture().get();
+            world.async()
+                    .allreduce(values, Op.SUM)
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .get();
             assertThat(Arrays.stream(values).allMatch(value -> value == 3)).isTrue();
         });
     }
 
     @Test
     void aCallbackMayMakeBlockingCalls() {
-        SharedCluster.run(2, world -> world.async()
-                .barrier()
-                .toCompletionStage()
-                .thenRun(() -> assertStillUsable(world))
-                .toCompletableFuture()
-                .get());
+        SharedCluster.run(
+                2,
+                world -> world.async()
+                        .barrier()
+                        .toCompletionStage()
+                        .thenRun(() -> assertStillUsable(world))
+                        .toCompletableFuture()
+                        .get());
     }
 }

@@ -1,43 +1,26 @@
 package io.troupe.collectives;
 
-import static io.troupe.collectives.Communicator.ANY_SOURCE;
-import static io.troupe.collectives.Communicator.ANY_TAG;
-import static io.troupe.collectives.Communicator.NO_RANK;
 import static io.troupe.collectives.Failures.assertFails;
 import static io.troupe.collectives.Failures.assertStillUsable;
 import static io.troupe.datatypes.Datatype.INT;
-import static io.troupe.datatypes.Datatype.LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.awaitility.Awaitility.await;
 
 import io.troupe.datatypes.Data;
 import io.troupe.datatypes.Datatype;
 import io.troupe.datatypes.Op;
 import io.troupe.runtime.PersistentRequest;
-import io.troupe.runtime.Request;
 import io.troupe.runtime.Status;
-import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.TroupeException.Reason;
-import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PersistentTest {
@@ -48,7 +31,10 @@ class PersistentTest {
             int[] out = new int[2];
             Communicator own = world.dup();
             PersistentRequest request = own.persistent()
-                    .allreduce(Data.of(new int[] {1, 0, 2}, 0, 1, Datatype.vector(2, 1, 2, INT)), Data.of(out), Op.ofInts(Integer::sum));
+                    .allreduce(
+                            Data.of(new int[] {1, 0, 2}, 0, 1, Datatype.vector(2, 1, 2, INT)),
+                            Data.of(out),
+                            Op.ofInts(Integer::sum));
             if (world.rank() == 1) {
                 firstIsWaiting.await();
             }
@@ -87,8 +73,8 @@ class PersistentTest {
         SharedCluster.run(2, world -> {
             int[] a = {world.rank() + 1};
             int[] b = {10 * (world.rank() + 1)};
-            List<PersistentRequest> requests = new ArrayList<>(
-                    List.of(world.persistent().allreduce(a, Op.SUM), world.persistent().allreduce(b, Op.MAX)));
+            List<PersistentRequest> requests = new ArrayList<>(List.of(
+                    world.persistent().allreduce(a, Op.SUM), world.persistent().allreduce(b, Op.MAX)));
             Collections.rotate(requests, world.rank());
             PersistentRequest.startAll(requests);
             Requests.awaitAll(requests);
@@ -164,7 +150,8 @@ class PersistentTest {
     void aRequestThatOneRankCouldNotPrepareFailsOnTheOthers() {
         SharedCluster.run(3, world -> {
             if (world.rank() == 1) {
-                assertThatIllegalArgumentException().isThrownBy(() -> world.persistent().allreduce(new double[1], Op.BAND));
+                assertThatIllegalArgumentException()
+                        .isThrownBy(() -> world.persistent().allreduce(new double[1], Op.BAND));
             } else {
                 PersistentRequest request = world.persistent().allreduce(new double[1], Op.SUM);
                 assertFails(Reason.PEER_FAILED, () -> request.start().await()).hasMessageContaining("BAND");

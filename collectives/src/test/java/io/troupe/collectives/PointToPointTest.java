@@ -6,52 +6,39 @@ import static io.troupe.collectives.Communicator.NO_RANK;
 import static io.troupe.collectives.Failures.assertFails;
 import static io.troupe.collectives.Failures.assertStillUsable;
 import static io.troupe.datatypes.Datatype.INT;
-import static io.troupe.datatypes.Datatype.LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.awaitility.Awaitility.await;
 
 import io.troupe.datatypes.Data;
-import io.troupe.datatypes.Datatype;
-import io.troupe.datatypes.Op;
-import io.troupe.runtime.PersistentRequest;
 import io.troupe.runtime.Request;
 import io.troupe.runtime.Status;
-import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.TroupeException.Reason;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PointToPointTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 16_384, 16_385, 1_000_003})
     void aMessageArrivesWholeFromAPeerOrFromItself(int count) {
-        SharedCluster.run(2, world -> Form.each(form -> {
-            for (int peer : new int[] {1 - world.rank(), world.rank()}) {
-                int[] sent = IntStream.range(world.rank(), world.rank() + count).toArray();
-                int[] received = new int[count];
-                form.run(world, calls -> calls.sendReceive(Data.of(sent), peer, 3, Data.of(received), peer, 3));
-                assertThat(received).isEqualTo(IntStream.range(peer, peer + count).toArray());
-            }
-        }));
+        SharedCluster.run(
+                2,
+                world -> Form.each(form -> {
+                    for (int peer : new int[] {1 - world.rank(), world.rank()}) {
+                        int[] sent = IntStream.range(world.rank(), world.rank() + count)
+                                .toArray();
+                        int[] received = new int[count];
+                        form.run(world, calls -> calls.sendReceive(Data.of(sent), peer, 3, Data.of(received), peer, 3));
+                        assertThat(received)
+                                .isEqualTo(IntStream.range(peer, peer + count).toArray());
+                    }
+                }));
     }
 
     @Test
@@ -95,7 +82,8 @@ class PointToPointTest {
             if (world.rank() == 0) {
                 Request send = world.async().sendSynchronously(Data.of(value), 1, 0);
                 world.barrier();
-                assertFails(Reason.TIMEOUT, () -> send.await(Duration.ofMillis(5))).hasMessageContaining("still active");
+                assertFails(Reason.TIMEOUT, () -> send.await(Duration.ofMillis(5)))
+                        .hasMessageContaining("still active");
                 world.barrier();
                 send.await();
             } else {
@@ -113,7 +101,9 @@ class PointToPointTest {
         SharedCluster.run(2, world -> {
             byte[] data = new byte[32 << 10];
             if (world.rank() == 0) {
-                List<Request> sends = IntStream.range(0, 200).mapToObj(i -> world.async().send(Data.of(data), 1, 0)).toList();
+                List<Request> sends = IntStream.range(0, 200)
+                        .mapToObj(i -> world.async().send(Data.of(data), 1, 0))
+                        .toList();
                 world.barrier();
                 assertThat(Requests.testSome(sends).length * data.length).isBetween(1 << 19, 1 << 20);
                 world.barrier();
@@ -178,7 +168,9 @@ class PointToPointTest {
         SharedCluster.run(1, world -> {
             CompletableFuture<Status> own = new CompletableFuture<>();
             List<Request> requests = List.of(
-                    world.async().receive(Data.EMPTY, 0, 0), world.async().receive(Data.EMPTY, 0, 1), Requests.from(world, own));
+                    world.async().receive(Data.EMPTY, 0, 0),
+                    world.async().receive(Data.EMPTY, 0, 1),
+                    Requests.from(world, own));
             assertThat(Requests.testAny(requests)).isEmpty();
             world.send(Data.EMPTY, 0, 1);
             assertThat(Requests.awaitAny(requests)).isEqualTo(1);
@@ -194,9 +186,15 @@ class PointToPointTest {
     void badArgumentsThrowAtTheCall() {
         SharedCluster.run(1, world -> {
             Data readOnly = Data.of(ByteBuffer.allocate(4).asReadOnlyBuffer());
-            assertThatIllegalArgumentException().isThrownBy(() -> world.send(readOnly, 1, 0)).withMessageContaining("destination 1");
-            assertThatIllegalArgumentException().isThrownBy(() -> world.send(readOnly, 0, -1)).withMessageContaining("tag -1");
-            assertThatIllegalArgumentException().isThrownBy(() -> world.receive(readOnly, 0, 0)).withMessageContaining("read-only");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> world.send(readOnly, 1, 0))
+                    .withMessageContaining("destination 1");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> world.send(readOnly, 0, -1))
+                    .withMessageContaining("tag -1");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> world.receive(readOnly, 0, 0))
+                    .withMessageContaining("read-only");
         });
     }
 

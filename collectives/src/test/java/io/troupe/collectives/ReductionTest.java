@@ -1,40 +1,18 @@
 package io.troupe.collectives;
 
-import static io.troupe.collectives.Communicator.ANY_SOURCE;
-import static io.troupe.collectives.Communicator.ANY_TAG;
-import static io.troupe.collectives.Communicator.NO_RANK;
-import static io.troupe.collectives.Failures.assertFails;
-import static io.troupe.collectives.Failures.assertStillUsable;
 import static io.troupe.datatypes.Datatype.INT;
 import static io.troupe.datatypes.Datatype.LONG;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.awaitility.Awaitility.await;
 
 import io.troupe.datatypes.Data;
 import io.troupe.datatypes.Datatype;
 import io.troupe.datatypes.Op;
-import io.troupe.runtime.PersistentRequest;
 import io.troupe.runtime.Request;
-import io.troupe.runtime.Status;
-import io.troupe.runtime.TroupeException;
-import io.troupe.runtime.TroupeException.Reason;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,7 +48,8 @@ class ReductionTest {
         SharedCluster.run(3, world -> {
             int r = world.rank();
             int base = 10 * (r + 1);
-            Data in = Data.of(new int[] {0, 0, base, base + 1, 0, base + 2, base + 3, 0, base + 4, base + 5}, 0, 3, type);
+            Data in =
+                    Data.of(new int[] {0, 0, base, base + 1, 0, base + 2, base + 3, 0, base + 4, base + 5}, 0, 3, type);
             int[] out = new int[10];
             Data all = Data.of(out, 0, 3, type);
             int[] sums = {-1, -1, 60, 63, -1, 66, 69, -1, 72, 75};
@@ -98,7 +77,8 @@ class ReductionTest {
     @EnumSource
     void aNegativeExtentReducesBackwards(Form form) {
         SharedCluster.run(3, world -> {
-            int[] values = IntStream.range(0, 3).map(i -> 10 * (world.rank() + 1) + i).toArray();
+            int[] values =
+                    IntStream.range(0, 3).map(i -> 10 * (world.rank() + 1) + i).toArray();
             form.run(world, calls -> calls.allreduce(Data.of(values, 2, 3, Datatype.resized(INT, 0, -4)), Op.SUM));
             assertThat(values).containsExactly(60, 63, 66);
         });
@@ -107,42 +87,58 @@ class ReductionTest {
     @ParameterizedTest
     @ValueSource(ints = {5, 40_000})
     void operandsOfAnOpThatIsNotCommutativeStayInRankOrder(int items) {
-        SharedCluster.run(5, world -> Form.each(form -> {
-            int r = world.rank();
-            long[] all = repeated(items, 100_000, 12_345);
-            for (boolean inPlace : List.of(false, true)) {
-                Data in = pairs(repeated(items, 10, r + 1));
-                long[] out = new long[2 * items];
-                Runnable reset = () -> Data.copy(in, 0, Data.of(out), 0, in.bytes());
+        SharedCluster.run(
+                5,
+                world -> Form.each(form -> {
+                    int r = world.rank();
+                    long[] all = repeated(items, 100_000, 12_345);
+                    for (boolean inPlace : List.of(false, true)) {
+                        Data in = pairs(repeated(items, 10, r + 1));
+                        long[] out = new long[2 * items];
+                        Runnable reset = () -> Data.copy(in, 0, Data.of(out), 0, in.bytes());
 
-                reset.run();
-                form.run(world, c -> inPlace ? c.allreduce(pairs(out), SPELL) : c.allreduce(in, pairs(out), SPELL));
-                assertThat(out).isEqualTo(all);
+                        reset.run();
+                        form.run(
+                                world,
+                                c -> inPlace ? c.allreduce(pairs(out), SPELL) : c.allreduce(in, pairs(out), SPELL));
+                        assertThat(out).isEqualTo(all);
 
-                IntStream.range(0, 5).forEach(root -> {
-                    reset.run();
-                    form.run(world, c -> inPlace ? c.reduce(pairs(out), SPELL, root) : c.reduce(in, pairs(out), SPELL, root));
-                    assertThat(out).isEqualTo(r == root ? all : repeated(items, 10, r + 1));
-                });
+                        IntStream.range(0, 5).forEach(root -> {
+                            reset.run();
+                            form.run(
+                                    world,
+                                    c -> inPlace
+                                            ? c.reduce(pairs(out), SPELL, root)
+                                            : c.reduce(in, pairs(out), SPELL, root));
+                            assertThat(out).isEqualTo(r == root ? all : repeated(items, 10, r + 1));
+                        });
 
-                long[] counts = new long[5];
-                Arrays.fill(counts, items / 5);
-                Data share = Data.of(out, 0, items / 5, PAIR);
-                reset.run();
-                form.run(world, c -> inPlace ? c.reduceScatterBlock(pairs(out), SPELL) : c.reduceScatterBlock(in, share, SPELL));
-                assertThat(Arrays.copyOf(out, 2 * items / 5)).isEqualTo(repeated(items / 5, 100_000, 12_345));
-                reset.run();
-                form.run(world, c -> inPlace ? c.reduceScatter(pairs(out), counts, SPELL) : c.reduceScatter(in, share, counts, SPELL));
-                assertThat(Arrays.copyOf(out, 2 * items / 5)).isEqualTo(repeated(items / 5, 100_000, 12_345));
+                        long[] counts = new long[5];
+                        Arrays.fill(counts, items / 5);
+                        Data share = Data.of(out, 0, items / 5, PAIR);
+                        reset.run();
+                        form.run(
+                                world,
+                                c -> inPlace
+                                        ? c.reduceScatterBlock(pairs(out), SPELL)
+                                        : c.reduceScatterBlock(in, share, SPELL));
+                        assertThat(Arrays.copyOf(out, 2 * items / 5)).isEqualTo(repeated(items / 5, 100_000, 12_345));
+                        reset.run();
+                        form.run(
+                                world,
+                                c -> inPlace
+                                        ? c.reduceScatter(pairs(out), counts, SPELL)
+                                        : c.reduceScatter(in, share, counts, SPELL));
+                        assertThat(Arrays.copyOf(out, 2 * items / 5)).isEqualTo(repeated(items / 5, 100_000, 12_345));
 
-                reset.run();
-                form.run(world, c -> inPlace ? c.scan(pairs(out), SPELL) : c.scan(in, pairs(out), SPELL));
-                assertThat(out).isEqualTo(spelled(items, r + 1));
-                reset.run();
-                form.run(world, c -> inPlace ? c.exscan(pairs(out), SPELL) : c.exscan(in, pairs(out), SPELL));
-                assertThat(out).isEqualTo(spelled(items, Math.max(1, r)));
-            }
-        }));
+                        reset.run();
+                        form.run(world, c -> inPlace ? c.scan(pairs(out), SPELL) : c.scan(in, pairs(out), SPELL));
+                        assertThat(out).isEqualTo(spelled(items, r + 1));
+                        reset.run();
+                        form.run(world, c -> inPlace ? c.exscan(pairs(out), SPELL) : c.exscan(in, pairs(out), SPELL));
+                        assertThat(out).isEqualTo(spelled(items, Math.max(1, r)));
+                    }
+                }));
     }
 
     private static long[] spelled(int items, int digits) {
@@ -162,7 +158,10 @@ class ReductionTest {
             long[] values = new long[3 * longs];
             Arrays.fill(values, world.rank() + 1);
             world.allreduce(Data.of(values, 0, 3, big), addEnds);
-            assertThat(values).isEqualTo(IntStream.range(0, 3 * longs).mapToLong(i -> i % longs == 0 ? 3 : 2).toArray());
+            assertThat(values)
+                    .isEqualTo(IntStream.range(0, 3 * longs)
+                            .mapToLong(i -> i % longs == 0 ? 3 : 2)
+                            .toArray());
         });
     }
 
@@ -173,7 +172,10 @@ class ReductionTest {
             int[] in = new int[16_384];
             int[] out = new int[in.length];
             Arrays.fill(in, 1 << world.rank());
-            form.run(world, calls -> calls.allreduce(Data.of(in), Data.of(out), Op.ofInts(Integer::sum).commutative()));
+            form.run(
+                    world,
+                    calls -> calls.allreduce(
+                            Data.of(in), Data.of(out), Op.ofInts(Integer::sum).commutative()));
             assertThat(out).containsOnly(15);
             assertThat(in).containsOnly(1 << world.rank());
         });
@@ -197,7 +199,8 @@ class ReductionTest {
         SharedCluster.run(2, world -> {
             byte[] own = {(byte) (100 + 100 * world.rank())};
             byte[] result = new byte[1];
-            world.allreduce(Data.of(own, 0, 1, Datatype.UNSIGNED_BYTE), Data.of(result, 0, 1, Datatype.UNSIGNED_BYTE), Op.MAX);
+            world.allreduce(
+                    Data.of(own, 0, 1, Datatype.UNSIGNED_BYTE), Data.of(result, 0, 1, Datatype.UNSIGNED_BYTE), Op.MAX);
             assertThat(Byte.toUnsignedInt(result[0])).isEqualTo(200);
 
             short[] shorts = new short[count];
@@ -211,11 +214,14 @@ class ReductionTest {
     @ValueSource(ints = {7, 100_001})
     void floatingPointSumsHaveTheSameBitsOnEveryRankAndInEveryRun(int count) {
         Set<Integer> results = ConcurrentHashMap.newKeySet();
-        SharedCluster.run(7, world -> Form.each(form -> {
-            double[] values = new Random(world.rank()).doubles(count, -1e9, 1e9).toArray();
-            form.run(world, calls -> calls.allreduce(values, Op.SUM));
-            results.add(Arrays.hashCode(values));
-        }));
+        SharedCluster.run(
+                7,
+                world -> Form.each(form -> {
+                    double[] values =
+                            new Random(world.rank()).doubles(count, -1e9, 1e9).toArray();
+                    form.run(world, calls -> calls.allreduce(values, Op.SUM));
+                    results.add(Arrays.hashCode(values));
+                }));
         assertThat(results).hasSize(1);
     }
 
@@ -231,7 +237,10 @@ class ReductionTest {
             Request early = world.rank() == 0 ? world.async().allreduce(value, recording) : null;
             world.sendReceive(Data.EMPTY, 1 - world.rank(), 0, Data.EMPTY, 1 - world.rank(), 0);
             ranOn.clear();
-            (early == null ? world.async().allreduce(value, recording) : early).toCompletionStage().toCompletableFuture().get();
+            (early == null ? world.async().allreduce(value, recording) : early)
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .get();
             assertThat(value).containsExactly(2);
             assertThat(ranOn).doesNotContain(Thread.currentThread());
         });

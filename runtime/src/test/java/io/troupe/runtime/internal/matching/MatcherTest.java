@@ -25,17 +25,22 @@ class MatcherTest {
         for (int id = 0; id < 200; id++) {
             if (random.nextBoolean()) {
                 Item receive = new Item(id, random.nextInt(4) - 1, random.nextInt(4) - 1);
-                Optional<Item> expected = messages.stream().filter(receive::fits).findFirst();
+                Optional<Item> expected =
+                        messages.stream().filter(receive::fits).findFirst();
                 var found = Optional.ofNullable(matcher.messageFor(receive.source, receive.tag));
                 assertThat(found.map(waiting -> waiting.message())).isEqualTo(expected);
-                found.ifPresentOrElse(waiting -> waiting.remove(), () -> matcher.post(receive.source, receive.tag, receive));
+                found.ifPresentOrElse(
+                        waiting -> waiting.remove(), () -> matcher.post(receive.source, receive.tag, receive));
                 expected.ifPresentOrElse(messages::remove, () -> receives.add(receive));
             } else {
                 Item message = new Item(id, random.nextInt(3), random.nextInt(3));
-                Optional<Item> expected = receives.stream().filter(receive -> receive.fits(message)).findFirst();
+                Optional<Item> expected = receives.stream()
+                        .filter(receive -> receive.fits(message))
+                        .findFirst();
                 var found = Optional.ofNullable(matcher.receiveFor(message.source, message.tag));
                 assertThat(found.map(posted -> posted.receive())).isEqualTo(expected);
-                found.ifPresentOrElse(posted -> posted.remove(), () -> matcher.hold(message.source, message.tag, message));
+                found.ifPresentOrElse(
+                        posted -> posted.remove(), () -> matcher.hold(message.source, message.tag, message));
                 expected.ifPresentOrElse(receives::remove, () -> messages.add(message));
             }
         }
