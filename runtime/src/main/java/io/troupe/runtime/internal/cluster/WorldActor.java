@@ -1,6 +1,7 @@
 package io.troupe.runtime.internal.cluster;
 
 import akka.actor.DeadLetterSuppression;
+import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.PostStop;
 import akka.actor.typed.javadsl.AbstractBehavior;
@@ -229,7 +230,9 @@ final class WorldActor extends AbstractBehavior<WorldActor.Command> {
 
     private Behavior<Command> onQuit(Quit quit) {
         abort(Reason.CLOSED, quit.reason());
-        getContext().pipeToSelf(world.departed(), (departed, failure) -> new Flush(quit.done()));
+        // Not pipeToSelf: this actor may have stopped by then, and the host would log a dead letter.
+        ActorRef<Command> self = getContext().getSelf();
+        world.departed().thenRun(() -> self.tell(new Flush(quit.done())));
         return this;
     }
 

@@ -1,0 +1,112 @@
+package io.troupe.collectives;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.troupe.datatypes.Op;
+import io.troupe.runtime.TroupeException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@link Troupe#init()} in real processes, with no launcher but their settings. */
+class InitTest {
+    private static final String SECRET = "the secret of this job";
+
+    @TempDir
+    Path directory;
+
+    private final List<Process> processes = new ArrayList<>();
+    private String seed;
+
+    /** Rank 1 returns from {@code main} with its world open. */
+    static final class Job {
+        public static void main(String[] args) {
+            try {
+                Communicator world = Troupe.init();
+                int[] sum = {world.rank() + 1};
+                world.allreduce(sum, Op.SUM);
+                System.out.println("sum " + sum[0]);
+                if (world.rank() != 1) {
+                    world.close();
+                }
+            } catch (TroupeException failure) {
+                System.out.println(failure.getMessage());
+            }
+        }
+
+        private Job() {}
+    }
+
+    @BeforeEach
+    void chooseSeed() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            seed = "127.0.0.1:" + free.getLocalPort();
+        }
+    }
+
+    @AfterEach
+    void stopProcesses() {
+        processes.forEach(Process::destroyForcibly);
+    }
+
+    @Test
+    void withNoLauncherItIsAWorldOfOne() {
+        try (Communicator world = Troupe.init()) {
+            int[] sum = {7};
+            world.allreduce(sum, Op.SUM);
+            assertThat(List.of(world.rank(), world.size(), sum[0])).containsExactly(0, 1, 7);
+        }
+    }
+
+    @Test
+    void aJobRunsQuietlyAndANodeWithAnotherSecretIsKeptOut() throws Exception {
+        Process seedless = start(1, SECRET, "100ms");
+        assertThat(output(seedless)).contains("rank 0 is missing", seed, "troupe.join-timeout");
+
+        Process zero = start(0, SECRET, "2m");
+        Process stranger = start(1, "the secret of another job", "4s");
+        assertThat(output(stranger)).startsWith("could not join \"world\" as rank 1");
+
+        Process one = start(1, SECRET, "2m");
+        assertThat(List.of(output(zero), output(one))).containsOnly("sum 3");
+    }
+
+    private Process start(int rank, String secret, String timeout) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        "-Dtroupe.node.size=2",
+                        "-Dtroupe.node.rank=" + rank,
+                        "-Dtroupe.node.seed=" + seed,
+                        "-Dtroupe.join-timeout=" + timeout,
+                        Job.class.getName())
+                .redirectErrorStream(true)
+                .redirectOutput(directory.resolve(processes.size() + ".txt").toFile());
+        builder.environment().put("TROUPE_SECRET", secret);
+        Process process = builder.start();
+        processes.add(process);
+        return process;
+    }
+
+    /** All that it printed, but for the JVM's own warnings. */
+    private String output(Process process) throws Exception {
+        assertThat(process.waitFor()).isZero();
+        List<String> lines = Files.readAllLines(directory.resolve(processes.indexOf(process) + ".txt"));
+        return String.join(
+                "\n",
+                lines.stream()
+                        .filter(line -> !line.matches("(WARNING:|Picked up) .*"))
+                        .toList());
+    }
+}
