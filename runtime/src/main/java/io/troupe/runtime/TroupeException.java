@@ -19,6 +19,8 @@ public final class TroupeException extends RuntimeException {
         MISMATCH,
         /** A message was longer than its receiver's data. */
         TRUNCATED,
+        /** An operation on a dynamic window fell outside the memory that its target had attached. */
+        OUT_OF_RANGE,
         /** A user's reduction threw on this rank; that is the cause. */
         OP_FAILED,
         REVOKED,

@@ -22,6 +22,8 @@ public enum Kind {
     EXSCAN("exscan", Collective.EXSCAN),
     NEIGHBOR_ALLGATHER("neighborAllgather", Collective.NEIGHBOR_ALLGATHER),
     NEIGHBOR_ALLTOALL("neighborAlltoall", Collective.NEIGHBOR_ALLTOALL),
+    FENCE("fence", Collective.BARRIER),
+    FREE_WINDOW("free", Collective.BARRIER),
     DUP("dup", Collective.BARRIER),
     SPLIT("split", Collective.ALLGATHER),
     SPLIT_BY_HOST("splitByHost", Collective.BARRIER),
@@ -29,6 +31,7 @@ public enum Kind {
     CARTESIAN("cartesian", Collective.BARRIER),
     SUBGRID("subgrid", Collective.BARRIER),
     GRAPH("graph", Collective.BARRIER),
+    WINDOW("window", Collective.ALLGATHER),
     /** The turn of a rank that could not make its call. */
     REFUSAL("a refused call", Collective.BARRIER);
 
@@ -59,7 +62,7 @@ public enum Kind {
         };
     }
 
-    /** Whether it makes a communicator. */
+    /** Whether it makes a communicator or a window. */
     public boolean creates() {
         return compareTo(DUP) >= 0 && this != REFUSAL;
     }

@@ -1,5 +1,6 @@
 package io.troupe.collectives.internal.call;
 
+import io.troupe.collectives.internal.schedule.Collective;
 import io.troupe.datatypes.internal.layout.Element;
 import io.troupe.datatypes.internal.op.Operator;
 import io.troupe.runtime.internal.channel.Signature;
@@ -79,7 +80,7 @@ public final class Signatures implements Signature.Names {
             if (!element.isEmpty()) {
                 parts.add("blocks" + element);
             }
-        } else if (kind != Kind.BARRIER && !kind.creates()) {
+        } else if (kind.collective() != Collective.BARRIER && !kind.creates()) {
             parts.add(signature.bytes() + " bytes" + element);
         }
         if (op >= USER_OP) {

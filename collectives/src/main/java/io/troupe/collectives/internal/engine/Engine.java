@@ -1,6 +1,5 @@
 package io.troupe.collectives.internal.engine;
 
-import akka.actor.typed.ActorRef;
 import io.troupe.collectives.internal.algorithm.Planner;
 import io.troupe.collectives.internal.call.Call;
 import io.troupe.collectives.internal.call.Kind;
@@ -15,8 +14,8 @@ import io.troupe.runtime.internal.channel.ChannelOperation;
 import io.troupe.runtime.internal.channel.Contexts;
 import io.troupe.runtime.internal.channel.Members;
 import io.troupe.runtime.internal.request.Failure;
+import io.troupe.runtime.internal.world.Child;
 import io.troupe.runtime.internal.world.World;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,11 +35,11 @@ public final class Engine implements Channel.Owner {
     private final Movements movements;
     private final Reductions reductions;
     private final Plans plans;
-    private final List<Command> beforeActor = new ArrayList<>();
+    private final Child<Command> actor = new Child<>();
 
-    private volatile @Nullable ActorRef<Command> actor;
     private volatile boolean closed;
     private volatile Failure whyClosed = Channel.CLOSED;
+    private boolean outlastsDeparture;
     private Runnable onFinished = () -> {};
 
     private Engine(World world, Planner planner, Channel channel, Place place, boolean hasTopology, long idleScratch) {
@@ -93,15 +92,7 @@ public final class Engine implements Channel.Owner {
     /** Under the progress lock. */
     public void open(long context) {
         channel.open(context, this);
-        world.spawn("calls", ScheduleActor.create(channel), this::onActorReady);
-    }
-
-    private void onActorReady(ActorRef<Command> ready) {
-        synchronized (beforeActor) {
-            beforeActor.forEach(ready::tell);
-            beforeActor.clear();
-            actor = ready;
-        }
+        actor.spawn(world, "calls", ScheduleActor.create(channel));
     }
 
     public World world() {
@@ -178,17 +169,7 @@ public final class Engine implements Channel.Owner {
     }
 
     void tell(Command command) {
-        ActorRef<Command> ready = actor;
-        if (ready == null) {
-            synchronized (beforeActor) {
-                ready = actor;
-                if (ready == null) {
-                    beforeActor.add(command);
-                    return;
-                }
-            }
-        }
-        ready.tell(command);
+        actor.tell(command);
     }
 
     /** From any thread. Calls already submitted go on. */
@@ -199,6 +180,11 @@ public final class Engine implements Channel.Owner {
         }
     }
 
+    /** Before it is opened: its user may have a last call to make when the world departs, and closes it then. */
+    public void outlastDeparture() {
+        outlastsDeparture = true;
+    }
+
     /** Under the progress lock. */
     void whenFinished(Runnable action) {
         onFinished = action;
@@ -206,7 +192,9 @@ public final class Engine implements Channel.Owner {
 
     @Override
     public void onDeparture() {
-        close();
+        if (!outlastsDeparture) {
+            close();
+        }
     }
 
     @Override

@@ -85,17 +85,24 @@ public final class View {
                 .formatted(count, layout, span, low, memory.end() - memory.start(), memory));
     }
 
+    /** Whether memory of a primitive, which holds such elements, can hold those of a layout. */
+    public static boolean suits(Holds holds, Primitive primitive, Layout layout) {
+        return holds == Holds.ANYTHING
+                || (holds == Holds.ITS_PRIMITIVE ? layout.primitive() == primitive : layout.alignment() <= 1);
+    }
+
     private static void requireSuited(Memory memory, Layout layout) {
-        if (memory.holds() == Holds.ITS_PRIMITIVE && layout.primitive() != memory.primitive()) {
+        if (suits(memory.holds(), memory.primitive(), layout)) {
+            return;
+        }
+        if (memory.holds() == Holds.ITS_PRIMITIVE) {
             String own =
                     layout.primitive() == Primitive.BYTE ? "" : "an array or buffer of " + layout.primitive() + ", ";
             throw new IllegalArgumentException(
                     memory + " cannot hold " + layout + "; use " + own + "a byte[] or a ByteBuffer");
         }
-        if (memory.holds() == Holds.SINGLE_BYTES && layout.alignment() > 1) {
-            throw new IllegalArgumentException("a BIG_ENDIAN ByteBuffer cannot hold " + layout
-                    + "; call order(ByteOrder.LITTLE_ENDIAN) on it before filling it");
-        }
+        throw new IllegalArgumentException("a BIG_ENDIAN ByteBuffer cannot hold " + layout
+                + "; call order(ByteOrder.LITTLE_ENDIAN) on it before filling it");
     }
 
     /** Other items in the same memory, with their origin {@code displacement} bytes from this one's. */
@@ -132,6 +139,16 @@ public final class View {
     /** Whether the bytes lie in memory just as they are packed. */
     public boolean contiguous() {
         return contiguous;
+    }
+
+    /** The type of the array or buffer behind it. */
+    public Primitive primitive() {
+        return memory.primitive();
+    }
+
+    /** Which elements {@link #at} may lay over its memory. */
+    public Holds holds() {
+        return memory.holds();
     }
 
     public boolean readOnly() {

@@ -32,6 +32,16 @@ public final class Channel {
 
         /** Every call has failed, and every later one will. */
         default void onBroken(Failure why) {}
+
+        /** Whether it has taken a tagged message for itself, so that no receive will match it. Also after closing. */
+        default boolean takes(int source, Envelope envelope) {
+            return false;
+        }
+
+        /** The members that hold this rank's lock, if the channel is a window's. */
+        default List<Integer> lockHolders() {
+            return List.of();
+        }
     }
 
     private final Router router;
@@ -119,6 +129,11 @@ public final class Channel {
         }
         Collections.reverse(all);
         return all;
+    }
+
+    /** Those whom a call waits for in the end, when its {@link OwnedOperation#awaitedLock} is this rank's. */
+    public List<Integer> lockHolders() {
+        return owner == null ? List.of() : owner.lockHolders();
     }
 
     /** All members open it under the same one of {@link Contexts}. */
@@ -231,7 +246,9 @@ public final class Channel {
         if (source == Members.ABSENT || broken != null) {
             envelope.decline();
         } else if (envelope.address().call() == 0) {
-            mailroom.onEnvelope(source, envelope);
+            if (owner == null || !owner.takes(source, envelope)) {
+                mailroom.onEnvelope(source, envelope);
+            }
         } else {
             turns.onEnvelope(source, envelope);
         }
