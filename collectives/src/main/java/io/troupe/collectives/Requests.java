@@ -7,6 +7,7 @@ import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.TroupeException.Reason;
 import io.troupe.runtime.internal.progress.Progress;
 import io.troupe.runtime.internal.progress.Waiters;
+import io.troupe.runtime.internal.request.AnyOf;
 import io.troupe.runtime.internal.request.Operation;
 import io.troupe.runtime.internal.request.StageOperation;
 import java.util.ArrayList;
@@ -66,8 +67,9 @@ public final class Requests {
         }
         Progress progress = operations.get(0).progress();
         long slice = operations.stream().allMatch(each -> each.progress() == progress) ? Waiters.FOREVER : SLICE_NANOS;
-        while (!anyEnded(operations)) {
-            switch (progress.waiters().await(null, () -> anyEnded(operations), slice)) {
+        AnyOf anyEnded = new AnyOf(operations);
+        while (!anyEnded.getAsBoolean()) {
+            switch (progress.waiters().await(null, anyEnded, slice)) {
                 case INTERRUPTED -> throw new TroupeException(Reason.INTERRUPTED, "the wait was interrupted");
                 case SHUT_DOWN -> operations.get(0).await();
                 case DONE, TIMED_OUT -> {}
@@ -105,15 +107,6 @@ public final class Requests {
         return requests.stream()
                 .map(request -> request instanceof Persistent persistent ? persistent.latest() : (Operation) request)
                 .toList();
-    }
-
-    private static boolean anyEnded(List<Operation> operations) {
-        for (Operation operation : operations) {
-            if (operation.isDone()) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private static int[] ended(List<Operation> operations) {

@@ -44,6 +44,8 @@ public final class Channel {
         }
     }
 
+    final RecentCalls.Source callSource;
+
     private final Router router;
     private final Members members;
     private final int rank;
@@ -66,6 +68,7 @@ public final class Channel {
         this.members = members;
         this.rank = members.rankOf(router.rank());
         this.name = name;
+        this.callSource = new RecentCalls.Source(name, names);
         this.peers = members.worldRanks().mapToObj(router::peer).toArray(Peer[]::new);
         this.turns = new Turns(this, names);
     }

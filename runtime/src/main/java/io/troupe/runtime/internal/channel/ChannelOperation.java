@@ -17,6 +17,7 @@ public abstract class ChannelOperation extends Operation {
 
     private boolean started;
     private long startedNanos;
+    private @Nullable Observers observers;
 
     ChannelOperation(Channel channel) {
         super(channel.router().progress());
@@ -32,6 +33,10 @@ public abstract class ChannelOperation extends Operation {
             started = true;
             startedNanos = progress().coarseNanos();
             if (channel.admit(this)) {
+                List<CallObserver> observing = channel.router().observers();
+                if (observing != null && !isStanding()) {
+                    observers = new Observers(observing, this);
+                }
                 begin();
             }
         }
@@ -51,6 +56,31 @@ public abstract class ChannelOperation extends Operation {
     /** The call, without its channel and rank. */
     public abstract String name();
 
+    /** What sort of call it is, such as "receive": one of a few constants. */
+    public String kind() {
+        return "call";
+    }
+
+    /** The bytes that it is about; for a turn, those of its signature. */
+    public long bytes() {
+        return 0;
+    }
+
+    /** The member that it waited for last, or negative. */
+    public int awaited() {
+        return Members.ABSENT;
+    }
+
+    /** Whether any one of {@link #waitingFor} can end it. */
+    public boolean waitsForAny() {
+        return false;
+    }
+
+    /** Whether it is Troupe's own, and may wait for ever with nothing wrong. */
+    public boolean isStanding() {
+        return false;
+    }
+
     abstract void begin();
 
     /** A member has closed the channel, departed or been lost: fails the call if it can no longer end well. */
@@ -62,6 +92,12 @@ public abstract class ChannelOperation extends Operation {
     protected final void release() {
         letGo();
         if (started) {
+            channel.router()
+                    .recentCalls()
+                    .add(this, channel.callSource, progress().coarseNanos());
+            if (observers != null) {
+                observers.ended(this);
+            }
             channel.remove(this);
         }
     }

@@ -48,4 +48,9 @@ public final class Probe extends Seeker {
     public String name() {
         return "probe" + pattern();
     }
+
+    @Override
+    public String kind() {
+        return "probe";
+    }
 }

@@ -88,4 +88,19 @@ public final class Receive extends Seeker implements Sink, Transfer.Listener {
     public String name() {
         return "receive" + pattern();
     }
+
+    @Override
+    public String kind() {
+        return "receive";
+    }
+
+    @Override
+    public long bytes() {
+        return matched.bytes();
+    }
+
+    @Override
+    public int awaited() {
+        return incoming == null ? super.awaited() : matched.source();
+    }
 }

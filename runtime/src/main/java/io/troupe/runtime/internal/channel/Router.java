@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Hands what arrives at a rank to its channel, holding it if the rank has yet to open that. Under the progress lock. */
@@ -38,6 +39,8 @@ public final class Router {
     private final Map<Long, Channel> channels = new HashMap<>();
     private final Map<Long, List<Consumer<Channel>>> unopened = new HashMap<>();
     private final RecentNumbers retired = new RecentNumbers();
+    private final RecentCalls recentCalls = new RecentCalls();
+    private @Nullable List<CallObserver> observers;
     private @Nullable Channel lastUsed;
     private @Nullable Failure aborted;
     private int unfinished;
@@ -60,6 +63,33 @@ public final class Router {
 
     public List<Channel> channels() {
         return List.copyOf(channels.values());
+    }
+
+    /** The channel that is open under a context, which a finished one is until its members have left it. */
+    public @Nullable Channel channel(long context) {
+        return channels.get(context);
+    }
+
+    /** Whether a channel was open under this context, and is no more. */
+    public boolean isRetired(long context) {
+        return retired.contains(context);
+    }
+
+    /** Adds an observer of the calls that start from now on. */
+    public void observe(CallObserver observer) {
+        observers = observers == null
+                ? List.of(observer)
+                : Stream.concat(observers.stream(), Stream.of(observer)).toList();
+    }
+
+    /** Null while there is none. */
+    @Nullable
+    List<CallObserver> observers() {
+        return observers;
+    }
+
+    public RecentCalls recentCalls() {
+        return recentCalls;
     }
 
     Peer peer(int worldRank) {

@@ -144,6 +144,21 @@ public abstract class Seeker extends ChannelOperation {
                 : List.of(source);
     }
 
+    @Override
+    public final boolean waitsForAny() {
+        return source == ANY && posted != null;
+    }
+
+    @Override
+    public final boolean isStanding() {
+        return standing;
+    }
+
+    @Override
+    public int awaited() {
+        return source;
+    }
+
     final String pattern() {
         return " from " + (source == ANY ? "any rank" : "rank " + source)
                 + (tag == ANY ? " with any tag" : " with tag " + tag);

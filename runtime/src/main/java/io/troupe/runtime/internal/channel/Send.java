@@ -70,4 +70,19 @@ public final class Send extends ChannelOperation implements Source, Transfer.Lis
     public String name() {
         return "send of " + from.bytes() + " bytes to rank " + destination + " with tag " + tag;
     }
+
+    @Override
+    public String kind() {
+        return "send";
+    }
+
+    @Override
+    public long bytes() {
+        return from.bytes();
+    }
+
+    @Override
+    public int awaited() {
+        return destination;
+    }
 }

@@ -31,6 +31,7 @@ public abstract class Turn extends ChannelOperation implements Transfer.Listener
     private @Nullable Slot first;
     private @Nullable Slot last;
     private int outstanding;
+    private int lastAwaited = Members.ABSENT;
     private boolean issuing = true;
 
     /** A transfer of the current batch. */
@@ -200,6 +201,7 @@ public abstract class Turn extends ChannelOperation implements Transfer.Listener
         if (outcome == Transfer.Outcome.PEER_GONE) {
             failWithout(transfer.peer());
         } else if (outcome == Transfer.Outcome.DONE && --outstanding == 0 && !issuing) {
+            lastAwaited = transfer.peer().rank();
             startBatch();
             batchDone();
         }
@@ -285,5 +287,20 @@ public abstract class Turn extends ChannelOperation implements Transfer.Listener
     @Override
     public final String name() {
         return channel.turns().names().name(signature) + (number == NOT_ENTERED ? "" : " #" + number);
+    }
+
+    @Override
+    public final String kind() {
+        return channel.turns().names().name(signature);
+    }
+
+    @Override
+    public final long bytes() {
+        return signature.bytes();
+    }
+
+    @Override
+    public final int awaited() {
+        return lastAwaited < 0 ? lastAwaited : channel.members().rankOf(lastAwaited);
     }
 }

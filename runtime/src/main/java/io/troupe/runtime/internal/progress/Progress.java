@@ -129,6 +129,11 @@ public final class Progress implements Executor {
         return driver == Thread.currentThread();
     }
 
+    /** The thread that holds the lock, if one does. */
+    public @Nullable Thread driver() {
+        return driver;
+    }
+
     public boolean isShutdown() {
         return shutdown;
     }

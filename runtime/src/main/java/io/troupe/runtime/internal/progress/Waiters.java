@@ -1,6 +1,7 @@
 package io.troupe.runtime.internal.progress;
 
-import java.util.Set;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -27,8 +28,11 @@ public final class Waiters {
         SHUT_DOWN
     }
 
+    /** A thread that has waited for long enough to park. */
+    public record Parked(Thread thread, BooleanSupplier until, long sinceNanos) {}
+
     private final Progress progress;
-    private final Set<Thread> parked = ConcurrentHashMap.newKeySet();
+    private final Map<Thread, Parked> parked = new ConcurrentHashMap<>();
     private final AtomicInteger parkedCount = new AtomicInteger();
     private volatile int spins = SPINS;
 
@@ -44,8 +48,13 @@ public final class Waiters {
     /** Makes parked waiters look again; whoever makes a condition true calls it afterwards. From any thread. */
     public void wake() {
         if (parkedCount.get() > 0) {
-            parked.forEach(LockSupport::unpark);
+            parked.keySet().forEach(LockSupport::unpark);
         }
+    }
+
+    /** From any thread. */
+    public List<Parked> parked() {
+        return List.copyOf(parked.values());
     }
 
     /** Drives one pass if the lock is free, and returns the condition. */
@@ -125,7 +134,7 @@ public final class Waiters {
 
     private Outcome park(BooleanSupplier done, long began, long timeoutNanos) {
         Thread self = Thread.currentThread();
-        parked.add(self);
+        parked.put(self, new Parked(self, done, System.nanoTime()));
         parkedCount.incrementAndGet();
         progress.background().summon();
         try {

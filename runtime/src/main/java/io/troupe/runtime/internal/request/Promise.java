@@ -37,6 +37,10 @@ public final class Promise<T> extends Operation {
         return Objects.requireNonNull(value);
     }
 
+    public List<Operation> parts() {
+        return parts;
+    }
+
     public CompletionStage<T> valueStage() {
         return toCompletionStage().thenApply(status -> value());
     }
