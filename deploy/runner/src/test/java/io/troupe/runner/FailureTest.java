@@ -70,10 +70,11 @@ class FailureTest {
         }
     }
 
+    /** An artery link has no end of file, so only the runner can tell the survivor. */
     @ParameterizedTest
     @ValueSource(ints = {0, 1})
     void eitherOfTwoRanksKeepsGoingWithoutTheOther(int victim) throws Exception {
-        try (Launched job = Launched.run(directory, "-n 2 --keep-going", "survive", "" + victim)) {
+        try (Launched job = Launched.run(directory, "-n 2 --keep-going --link artery", "survive", "" + victim)) {
             job.assertStatus(0);
             assertThat(job.out()).containsExactly("RANK_LOST " + victim);
             assertThat(job.said())

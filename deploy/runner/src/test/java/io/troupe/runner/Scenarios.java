@@ -121,13 +121,13 @@ final class Scenarios {
         }
     }
 
-    /** The victim dies before any call, and the survivor handles that. */
     private static void survive(int victim) {
         try (Communicator world = Troupe.init()) {
-            if (world.rank() == victim) {
-                Runtime.getRuntime().halt(9);
-            }
             try {
+                world.barrier();
+                if (world.rank() == victim) {
+                    Runtime.getRuntime().halt(9);
+                }
                 world.barrier();
             } catch (TroupeException e) {
                 System.out.println(e.reason() + " " + e.peer().orElseThrow());
