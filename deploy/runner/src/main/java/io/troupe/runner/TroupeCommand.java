@@ -20,14 +20,13 @@ import picocli.CommandLine.ScopeType;
         description = "Runs programs on the ranks of a Troupe world.",
         mixinStandardHelpOptions = true,
         versionProvider = TroupeCommand.Version.class,
-        scope = ScopeType.INHERIT,
-        subcommands = {RunCommand.class, NodeCommand.class, MpirunCommand.class})
+        scope = ScopeType.INHERIT)
 public final class TroupeCommand implements Runnable {
     private TroupeCommand() {}
 
     /** Runs the command, and ends the JVM with its status if that is not 0. */
     public static void main(String[] args) {
-        int status = new CommandLine(new TroupeCommand())
+        int status = commandLine(args)
                 // All that follows the program's name is the program's, exactly as given.
                 .setStopAtPositional(true)
                 .setExpandAtFiles(false)
@@ -40,6 +39,17 @@ public final class TroupeCommand implements Runnable {
         if (status != ExitCode.OK) {
             System.exit(status);
         }
+    }
+
+    /** Reading a subcommand's annotations takes time, so if one is named it is the only one. */
+    private static CommandLine commandLine(String[] args) {
+        CommandLine line = new CommandLine(new TroupeCommand());
+        return switch (args.length == 0 ? "" : args[0]) {
+            case "run" -> line.addSubcommand(new RunCommand());
+            case "node" -> line.addSubcommand(new NodeCommand());
+            case "mpirun" -> line.addSubcommand(new MpirunCommand());
+            default -> line.addSubcommand(new RunCommand()).addSubcommand(new NodeCommand());
+        };
     }
 
     @Override

@@ -27,7 +27,6 @@ import picocli.CommandLine.Spec;
 /** What the release's {@code mpirun} and {@code mpiexec} run: {@code troupe run} in Open MPI's words. */
 @Command(
         name = "mpirun",
-        hidden = true,
         description = "Run a Java program on this host, with the options of Open MPI's mpirun.",
         sortOptions = false,
         modelTransformer = MpirunCommand.IgnoredOptions.class)

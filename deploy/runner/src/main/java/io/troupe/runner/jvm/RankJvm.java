@@ -1,6 +1,8 @@
 package io.troupe.runner.jvm;
 
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +23,23 @@ public record RankJvm(Path java, List<String> options, String classPath) {
 
     private static final Pattern COLLECTOR = Pattern.compile("-XX:[+]Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
     private static final Pattern HEAP_SHARE = Pattern.compile("-XX:MaxRAMPercentage");
+    private static final Pattern PAGE_SIZE = Pattern.compile("-XX:[+-]Use(TransparentHuge|Large)Pages");
+    private static final Path HUGE_PAGES = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
+
+    /**
+     * Starting Akka makes class loading and parsing look hot, and optimizing them costs as much as the start itself.
+     * So the optimizing compiler waits five times longer than usual, except for the code that moves data.
+     */
+    private static final List<String> COMPILER = List.of(
+            "-XX:Tier4InvocationThreshold=25000",
+            "-XX:Tier4MinInvocationThreshold=3000",
+            "-XX:Tier4CompileThreshold=75000",
+            // No code pays for profiling while that compiler has work waiting.
+            "-XX:Tier3DelayOn=0",
+            "-XX:CompileCommand=quiet",
+            "-XX:CompileCommand=CompileThresholdScaling,io.troupe.*::*,0.2",
+            "-XX:CompileCommand=CompileThresholdScaling,mpi.*::*,0.2",
+            "-XX:CompileCommand=CompileThresholdScaling,akka.dispatch.Mailbox::*,0.2");
 
     /** The java command of the JVM that the runner is on. */
     public static Path ownJava() {
@@ -55,8 +74,8 @@ public record RankJvm(Path java, List<String> options, String classPath) {
         return command;
     }
 
-    List<String> defaults(int ranks, int cores) {
-        List<String> defaults = new ArrayList<>();
+    private List<String> defaults(int ranks, int cores) {
+        List<String> defaults = new ArrayList<>(COMPILER);
         // Akka 2.6 uses Unsafe, of which JDK 24 and later warn. Unlike the option, the property suits every JDK.
         defaults.add("-Dsun.misc.unsafe.memory.access=allow");
         if (cores < ranks * CORES_FOR_PARALLEL_COLLECTION && !userSets(COLLECTOR)) {
@@ -65,7 +84,19 @@ public record RankJvm(Path java, List<String> options, String classPath) {
         if (!userSets(HEAP_SHARE)) {
             defaults.add("-XX:MaxRAMPercentage=" + 75.0f / Math.max(ranks, 2));
         }
+        if (hugePagesAreOnRequest() && !userSets(PAGE_SIZE)) {
+            defaults.add("-XX:+UseTransparentHugePages");
+        }
         return defaults;
+    }
+
+    /** Anywhere else the option is needless, unknown, or draws a warning. */
+    private static boolean hugePagesAreOnRequest() {
+        try {
+            return Files.readString(HUGE_PAGES).contains("[madvise]");
+        } catch (IOException notLinux) {
+            return false;
+        }
     }
 
     private boolean userSets(Pattern option) {
