@@ -47,7 +47,7 @@ public final class TroupeCommand implements Runnable {
         return switch (args.length == 0 ? "" : args[0]) {
             case "run" -> line.addSubcommand(new RunCommand());
             case "node" -> line.addSubcommand(new NodeCommand());
-            case "mpirun" -> line.addSubcommand(new MpirunCommand());
+            case "mpirun" -> line.addSubcommand(MpirunCommand.commandLine());
             default -> line.addSubcommand(new RunCommand()).addSubcommand(new NodeCommand());
         };
     }

@@ -28,9 +28,13 @@ class ReleaseIT {
 
     @Test
     void theFirstJobLeavesAnArchiveThatLaterOnesUseWhateverTheirClassPath() throws Exception {
-        assertThat(shell("./troupe run -n 2 hello")).hasSize(2);
+        // JDK 17 archives no classes from a jar whose path has a space.
+        assertThat(shell("cp -R 'my tools' plain && plain/bin/troupe run -n 2 hello"))
+                .hasSize(2);
 
-        assertThat(shell("./troupe run -n 1 --classpath . -J-Xlog:class+load hello | grep ' akka.actor.ActorRef '"))
+        assertThat(
+                        shell(
+                                "plain/bin/troupe run -n 1 --classpath . -J-Xlog:class+load hello | grep ' akka.actor.ActorRef '"))
                 .singleElement()
                 .asString()
                 .endsWith("source: shared objects file");

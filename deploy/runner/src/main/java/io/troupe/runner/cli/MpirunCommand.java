@@ -17,7 +17,6 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
@@ -28,9 +27,16 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "mpirun",
         description = "Run a Java program on this host, with the options of Open MPI's mpirun.",
-        sortOptions = false,
-        modelTransformer = MpirunCommand.IgnoredOptions.class)
+        sortOptions = false)
 public final class MpirunCommand implements Callable<Integer> {
+    /** Options on placement and on Open MPI's components, by how many values they take. Each has one dash or two. */
+    private static final List<String> IGNORED = List.of(
+            "oversubscribe nooversubscribe allow-run-as-root report-bindings display-map display-allocation"
+                    + " use-hwthread-cpus bind-to-core bind-to-socket bycore bynode byslot pernode quiet verbose",
+            "map-by rank-by bind-to cpu-set cpu-list cpus-per-proc cpus-per-rank npernode npersocket ppn N"
+                    + " rankfile display prefix tune",
+            "mca gmca prtemca pmixmca");
+
     @Option(
             names = {"-n", "-np", "--np", "--n", "-c"},
             paramLabel = "N",
@@ -71,6 +77,25 @@ public final class MpirunCommand implements Callable<Integer> {
 
     @Spec
     private CommandSpec spec = CommandSpec.create();
+
+    private MpirunCommand() {}
+
+    /** The command, with the options that it accepts and ignores. */
+    public static CommandLine commandLine() {
+        CommandLine line = new CommandLine(new MpirunCommand());
+        for (int values = 0; values < IGNORED.size(); values++) {
+            for (String name : IGNORED.get(values).split(" ", -1)) {
+                line.getCommandSpec()
+                        .addOption(OptionSpec.builder("--" + name, "-" + name)
+                                .arity(Integer.toString(values))
+                                .type(values == 0 ? boolean.class : String[].class)
+                                .hidden(true)
+                                .build());
+            }
+        }
+        // Or an unknown -name would be read as -n ame.
+        return line.setPosixClusteredShortOptionsAllowed(false);
+    }
 
     @Override
     public Integer call() throws IOException, InterruptedException {
@@ -118,32 +143,6 @@ public final class MpirunCommand implements Callable<Integer> {
                 .toList();
         if (!ignored.isEmpty()) {
             System.err.println("troupe: ignoring options that mean nothing here: " + String.join(" ", ignored));
-        }
-    }
-
-    /** Accepts the options on placement and on Open MPI's components, each with one dash or two. */
-    static final class IgnoredOptions implements IModelTransformer {
-        private static final List<String> BY_NUMBER_OF_VALUES = List.of(
-                "oversubscribe nooversubscribe allow-run-as-root report-bindings display-map display-allocation"
-                        + " use-hwthread-cpus bind-to-core bind-to-socket bycore bynode byslot pernode quiet verbose",
-                "map-by rank-by bind-to cpu-set cpu-list cpus-per-proc cpus-per-rank npernode npersocket ppn N"
-                        + " rankfile display prefix tune",
-                "mca gmca prtemca pmixmca");
-
-        @Override
-        public CommandSpec transform(CommandSpec spec) {
-            for (int values = 0; values < BY_NUMBER_OF_VALUES.size(); values++) {
-                for (String name : BY_NUMBER_OF_VALUES.get(values).split(" ", -1)) {
-                    spec.addOption(OptionSpec.builder("--" + name, "-" + name)
-                            .arity(Integer.toString(values))
-                            .type(values == 0 ? boolean.class : String[].class)
-                            .hidden(true)
-                            .build());
-                }
-            }
-            // Or an unknown -name would be read as -n ame.
-            spec.parser().posixClusteredShortOptionsAllowed(false);
-            return spec;
         }
     }
 }
