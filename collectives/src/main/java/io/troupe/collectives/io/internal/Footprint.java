@@ -1,0 +1,54 @@
+package io.troupe.collectives.io.internal;
+
+import io.troupe.datatypes.internal.layout.Layout;
+import io.troupe.datatypes.internal.layout.RunVisitor;
+
+/** The bytes of a file that one rank's call touches: {@code bytes} of its view's visible bytes, from {@code at} on. */
+record Footprint(long displacement, Layout tile, long at, long bytes) {
+    boolean isEmpty() {
+        return bytes == 0;
+    }
+
+    /** Whether each byte lies beyond the one before it. Only then are there an {@link #end} and parts {@link #within}. */
+    boolean ascends() {
+        return tile.monotonic(Long.MAX_VALUE);
+    }
+
+    /** The file offset of the first byte, if there is one. */
+    long start() {
+        return displacement + tile.offsetOf(at);
+    }
+
+    /** The file offset just past the last byte, if there is one. */
+    long end() {
+        return displacement + tile.offsetOf(at + bytes - 1) + 1;
+    }
+
+    /** The part between two file offsets, found in logarithmic time. */
+    Footprint within(long from, long to) {
+        return part(bytesBefore(from), bytesBefore(to));
+    }
+
+    /** The part that a file of some size holds. */
+    Footprint before(long fileBytes) {
+        return part(0, bytesBefore(fileBytes));
+    }
+
+    /** Its own bytes from {@code from} up to {@code to}. */
+    Footprint part(long from, long to) {
+        return new Footprint(displacement, tile, at + from, to - from);
+    }
+
+    private long bytesBefore(long fileOffset) {
+        return Math.max(0, Math.min(bytes, Tiling.visibleBytes(displacement, tile, fileOffset) - at));
+    }
+
+    /** Visits its runs, with offsets that count from the file offset {@code origin}. */
+    void visit(long origin, RunVisitor visitor) {
+        tile.visitBytes(
+                at,
+                bytes,
+                (offset, length, count, stride, element) ->
+                        visitor.runs(displacement + offset - origin, length, count, stride, element));
+    }
+}

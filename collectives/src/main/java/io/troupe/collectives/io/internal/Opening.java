@@ -1,0 +1,116 @@
+package io.troupe.collectives.io.internal;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.util.Objects.requireNonNull;
+
+import io.troupe.collectives.Communicator;
+import io.troupe.collectives.Requests;
+import io.troupe.runtime.Status;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A collective open. Rank 0 goes first and alone may create the file, so a rank that does not share its file system
+ * finds none. It truncates only once all ranks have the file open, so an open that fails loses nothing.
+ */
+public final class Opening {
+    private final Communicator parent;
+    private final Path path;
+    private final Mode mode;
+    private final String name;
+    private final Worker worker = new Worker();
+    private final CompletableFuture<Handle> outcome;
+    private @Nullable Storage storage;
+
+    /** {@code adapt} and {@code stripeBytes} are for tests, which watch the storage and cross many stripes. */
+    Opening(Communicator parent, Path path, Mode mode, UnaryOperator<Storage> adapt, int stripeBytes) {
+        this.parent = parent;
+        this.path = path;
+        this.mode = mode;
+        this.name = path + " on " + parent;
+        // On the caller's thread, where it takes its turn among the parent's collectives.
+        CompletableFuture<Communicator> copy = parent.dupAsync().toCompletableFuture();
+        this.outcome = worker.submit(true, () -> open(Worker.await(call(), copy, () -> {}), adapt, stripeBytes));
+    }
+
+    /** Never blocks. */
+    public static Opening begin(Communicator parent, Path path, OpenOption... options) {
+        Mode mode;
+        try {
+            requireNonNull(path, "path");
+            mode = Mode.of(options);
+        } catch (RuntimeException e) {
+            parent.refuse("open: " + e.getMessage());
+            throw e;
+        }
+        return new Opening(parent, path, mode, UnaryOperator.identity(), Transfers.STRIPE_BYTES);
+    }
+
+    public Handle await() {
+        return Worker.await(call(), outcome, () -> {
+            var unused = outcome.thenCompose(Handle::closeLater);
+        });
+    }
+
+    /** By way of a request, so that users' callbacks never run on the file's thread, which they may wait for. */
+    public CompletionStage<Handle> stage() {
+        return Requests.from(parent, outcome.thenApply(handle -> Status.EMPTY))
+                .toCompletionStage()
+                .thenCompose(status -> outcome);
+    }
+
+    private String call() {
+        return Action.OPEN + " of " + name;
+    }
+
+    private Handle open(Communicator ranks, UnaryOperator<Storage> adapt, int stripeBytes) {
+        Session session = new Session(ranks, Action.OPEN, name);
+        boolean first = ranks.rank() == 0;
+        try {
+            session.agreeOn("the options", mode.bits(), Mode::new);
+            session.attemptOnce(() -> storage = ChannelStorage.open(path, mode.forChannel(true)));
+            session.agree();
+            if (!first) {
+                session.attempt(() -> storage = ChannelStorage.open(path, mode.forChannel(false)));
+            }
+            long size =
+                    session.agree(session.attempt(() -> requireNonNull(storage).size(), 0L))[0][0];
+            Storage opened = adapt.apply(requireNonNull(storage));
+            if (mode.has(TRUNCATE_EXISTING)) {
+                session.attemptOnce(() -> opened.truncate(0));
+                session.agree();
+            }
+            Step release = () -> release(first && mode.has(DELETE_ON_CLOSE));
+            Handle handle = new Handle(new OpenFile(name, mode, ranks, opened, release), worker, stripeBytes);
+            handle.seek(mode.has(APPEND) ? size : 0);
+            return handle;
+        } catch (RuntimeException e) {
+            try {
+                release(first && mode.has(CREATE_NEW));
+            } catch (IOException also) {
+                e.addSuppressed(also);
+            }
+            ranks.close();
+            worker.retire();
+            throw e;
+        }
+    }
+
+    private void release(boolean delete) throws IOException {
+        if (storage != null) {
+            storage.close();
+            if (delete) {
+                Files.deleteIfExists(path);
+            }
+        }
+    }
+}
