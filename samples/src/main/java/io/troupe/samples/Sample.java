@@ -8,6 +8,7 @@ import java.util.Optional;
 public enum Sample {
     HELLO("io.troupe.samples.Hello", "The smallest job: each rank joins the world and says who it is"),
     BENCH("io.troupe.samples.bench.Bench", "Latency and bandwidth of the main calls, as CSV"),
+    CONFORMANCE("io.troupe.samples.conformance.Conformance", "Replays recorded MPI calls, to check a cluster"),
     ;
 
     // A name, not a class: listing the samples must not load them.
