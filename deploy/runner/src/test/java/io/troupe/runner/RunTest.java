@@ -100,6 +100,7 @@ class RunTest {
             value = {
                 "run -n 0 hello|'0' is not a number of ranks",
                 "run -n 2 --timeout soon hello|'soon' is not a positive duration",
+                "run -n 2 --link shm -Dtroupe.shm.directory=missing hello|troupe.shm.directory",
                 "run -n 2 no.such.Main|no.such.Main",
                 "run -n 2 java.lang.String|has no 'public static void main",
                 "run -n 2 hello surplus|hello: Unmatched argument",

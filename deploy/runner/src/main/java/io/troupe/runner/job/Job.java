@@ -2,6 +2,7 @@ package io.troupe.runner.job;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.troupe.samples.UsageException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,6 +42,11 @@ public final class Job {
         String sharedMemory =
                 spec.jvm().property(RankCommands.SHARED_MEMORY_KEY).orElse("/dev/shm");
         try (Workspace workspace = Workspace.create(sharedMemory)) {
+            if (workspace.sharedMemory().isEmpty()
+                    && spec.jvm().property("troupe.link").equals(Optional.of("shm"))) {
+                throw new UsageException("--link shm needs a directory that it can write to, and " + sharedMemory + " ("
+                        + RankCommands.SHARED_MEMORY_KEY + ") is not one");
+            }
             int status = conclude(runRanks(workspace));
             if (status == 0 && ledger.usesTroupe()) {
                 spec.jvm().archive().createIfMissing(workspace.classList(), () -> signalled);

@@ -11,7 +11,7 @@ import java.util.Optional;
  * The owner-only directories of one job.
  *
  * @param directory holds the ranks' sockets
- * @param sharedMemory holds the links' rings; empty if it cannot be made, which is for the links to judge
+ * @param sharedMemory holds the links' rings; empty if it cannot be made
  */
 record Workspace(Path directory, Optional<Path> sharedMemory) implements AutoCloseable {
     private static final String PREFIX = "troupe-job-";
