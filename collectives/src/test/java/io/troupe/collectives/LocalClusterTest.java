@@ -21,6 +21,15 @@ class LocalClusterTest {
     }
 
     @Test
+    void aClusterTooLargeForArteryBetweenAllPairsRuns() {
+        Troupe.local(17, world -> {
+            int[] count = {1};
+            world.allreduce(count, Op.SUM);
+            assertThat(count).containsExactly(17);
+        });
+    }
+
+    @Test
     void theCauseIsThrownAndNotItsConsequences() {
         AssertionError cause = new AssertionError("rank 2 fails");
         assertThatThrownBy(() -> SharedCluster.run(4, world -> {

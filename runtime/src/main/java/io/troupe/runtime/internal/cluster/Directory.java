@@ -35,6 +35,9 @@ final class Directory {
 
     /** Sends the standing, or instead looks for Troupe on a node that is not known to run it. */
     void send(NodeId to, String name, Standing standing, boolean answerWanted) {
+        if (local.housemates().resolverOf(to).isPresent()) {
+            add(to);
+        }
         ActorRef<ControlMessage> inbox = inboxes.get(to);
         if (inbox != null) {
             inbox.tell(new Status(local.id(), proof, name, standing, answerWanted));

@@ -19,6 +19,7 @@ record LocalNode(
         NodeId id,
         Cluster cluster,
         ActorRefResolver resolver,
+        Housemates housemates,
         Settings settings,
         List<Term> terms,
         boolean hasDowningProvider,
@@ -35,6 +36,7 @@ record LocalNode(
                 Membership.idOf(cluster.selfUniqueAddress()),
                 cluster,
                 ActorRefResolver.get(system),
+                Housemates.of(system),
                 settings,
                 Terms.of(config, settings),
                 !config.getString("akka.cluster.downing-provider-class").isEmpty(),
@@ -53,6 +55,6 @@ record LocalNode(
 
     /** All messages to a node go to this one actor, so that Artery keeps them in order. */
     ActorRef<ControlMessage> inboxOf(NodeId node) {
-        return resolver.resolveActorRef(inboxPathOf(node));
+        return housemates.resolverOf(node).orElse(resolver).resolveActorRef(inboxPathOf(node));
     }
 }

@@ -5,6 +5,7 @@ import io.troupe.runtime.internal.cluster.protocol.NodeId;
 import io.troupe.runtime.internal.cluster.protocol.Standing;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,8 +19,9 @@ final class Attendance {
     private static final int MOST_LISTED = 16;
 
     private final Candidate self;
-    private final Map<NodeId, Standing> standings = new TreeMap<>();
+    private final Map<NodeId, Standing> standings = new LinkedHashMap<>();
     private final Map<NodeId, Candidate> everCame = new TreeMap<>();
+    private final Map<NodeId, String> disagreements = new TreeMap<>();
     private ClusterView view;
 
     Attendance(Candidate self, ClusterView view) {
@@ -33,6 +35,18 @@ final class Attendance {
         if (standing instanceof Standing.Joining joining) {
             everCame.put(from, joining.candidate());
         }
+        disagreements.remove(from);
+        if (standing instanceof Standing.Seeking seeking) {
+            Terms.disagreement(self, seeking.candidate()).ifPresent(reason -> disagreements.put(from, reason));
+        }
+    }
+
+    /** Why this node and some seeking member cannot be in one world. */
+    Optional<String> disagreement() {
+        return disagreements.entrySet().stream()
+                .filter(entry -> view.reaches(entry.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst();
     }
 
     void see(ClusterView changed) {
@@ -75,7 +89,8 @@ final class Attendance {
     }
 
     boolean allAnswered() {
-        return standings.keySet().containsAll(otherMembers());
+        return view.members().stream()
+                .allMatch(node -> standings.containsKey(node) || node.equals(self.node()) || !view.reaches(node));
     }
 
     /** The candidates with these tickets, if every one is known. */
@@ -89,7 +104,7 @@ final class Attendance {
     }
 
     Optional<String> nameInUse() {
-        List<NodeId> holders = nodes(Standing.Holding.class).toList();
+        List<NodeId> holders = nodes(Standing.Holding.class).sorted().toList();
         return holders.isEmpty()
                 ? Optional.empty()
                 : Optional.of(

@@ -16,6 +16,9 @@ final class Casting {
 
     /** The first {@code size} to come, in rank order: those that claim a rank have it, and the rest go by address. */
     static Optional<List<Candidate>> of(List<Candidate> candidates, int size) {
+        if (candidates.size() < size) {
+            return Optional.empty();
+        }
         Map<Integer, Candidate> claims = new HashMap<>();
         List<Candidate> others = new ArrayList<>();
         for (Candidate candidate :

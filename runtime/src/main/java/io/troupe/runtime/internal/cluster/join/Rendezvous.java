@@ -214,9 +214,7 @@ public final class Rendezvous {
     }
 
     private boolean dispute() {
-        Optional<String> disagreement = seekers()
-                .flatMap(other -> Terms.disagreement(self, other).stream())
-                .findFirst();
+        Optional<String> disagreement = attendance.disagreement();
         long now = host.nowMillis();
         refuseAt = disagreement.isEmpty() ? NEVER : Math.min(refuseAt, now + DISPUTE_MILLIS);
         if (disagreement.isPresent() && (now >= refuseAt || now >= deadline)) {

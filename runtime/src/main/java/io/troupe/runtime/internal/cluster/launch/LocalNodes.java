@@ -1,6 +1,7 @@
 package io.troupe.runtime.internal.cluster.launch;
 
 import akka.actor.Address;
+import akka.actor.setup.ActorSystemSetup;
 import akka.actor.typed.ActorSystem;
 import akka.cluster.Cluster;
 import akka.cluster.MemberStatus;
@@ -8,6 +9,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.TroupeException.Reason;
+import io.troupe.runtime.internal.cluster.Housemates;
 import io.troupe.runtime.internal.cluster.JobSecret;
 import io.troupe.runtime.internal.settings.Keys;
 import java.time.Duration;
@@ -20,31 +22,35 @@ import java.util.stream.StreamSupport;
 
 /** A cluster of nodes in this JVM, on loopback. */
 public final class LocalNodes {
-    /** Every pair of nodes comes to hold eight sockets of Artery's. */
     private static final int MOST_NODES = 64;
-
+    private static final int MOST_NODES_ON_ARTERY = 16;
     private static final Duration LONGEST_START = Duration.ofMinutes(2);
     private static final long POLL_MILLIS = 10;
-    private static final int LEAST_GOSSIP_MILLIS = 150;
-    private static final int GOSSIP_MILLIS_PER_NODE = 20;
 
     private final List<ActorSystem<?>> systems = new ArrayList<>();
 
     private LocalNodes() {}
 
-    /** Starts the nodes, gives each to {@code prepare}, and waits until each is up and knows all the others. */
+    /** Starts the nodes, gives each to {@code prepare}, and waits until each knows all the others. */
     public static LocalNodes start(int count, Config overrides, Consumer<ActorSystem<?>> prepare) {
         if (count < 1 || count > MOST_NODES) {
             throw new IllegalArgumentException("a local cluster has from 1 to " + MOST_NODES + " nodes, not " + count);
         }
-        Config config = config(count, overrides);
+        Config config = config(count, overrides, gossipOfOthers(count));
+        Config seedConfig = config(count, overrides, gossipOfSeed(count));
         JobSecret secret = new JobSecret(UUID.randomUUID().toString());
+        Housemates housemates = new Housemates();
         LocalNodes nodes = new LocalNodes();
         try {
             for (int node = 0; node < count; node++) {
-                nodes.systems.add(NodeSystems.start(
-                        secret.systemName(), NodeSystems.setup(config).and(secret)));
-                prepare.accept(nodes.systems.get(node));
+                ActorSystemSetup setup = NodeSystems.setup(node == 0 ? seedConfig : config);
+                ActorSystem<?> system =
+                        NodeSystems.start(secret.systemName(), setup.and(secret).and(housemates));
+                nodes.systems.add(system);
+                if (count > MOST_NODES_ON_ARTERY) {
+                    housemates.add(system);
+                }
+                prepare.accept(system);
             }
             Address seed = nodes.systems.get(0).address();
             Cluster.get(nodes.systems.get(0)).join(seed);
@@ -66,11 +72,27 @@ public final class LocalNodes {
         NodeSystems.terminate(systems);
     }
 
-    private static Config config(int count, Config overrides) {
-        // All nodes share this machine's cores, so the more there are, the less often each gossips.
-        Duration gossip = Duration.ofMillis(Math.max(LEAST_GOSSIP_MILLIS, GOSSIP_MILLIS_PER_NODE * count));
-        Config tuning = ConfigFactory.parseMap(
-                Map.of("akka.cluster.gossip-interval", gossip, "akka.cluster.leader-actions-interval", "100ms"));
+    /** The seed does most of the gossiping, as it is connected to every node already. */
+    private static Duration gossipOfSeed(int count) {
+        return Duration.ofMillis(count > MOST_NODES_ON_ARTERY ? 50 : 150);
+    }
+
+    /** Gossip goes to a random node, which in a large cluster mostly means new connections. */
+    private static Duration gossipOfOthers(int count) {
+        return scaled(count, 3L * count, 150);
+    }
+
+    private static Config config(int count, Config overrides, Duration gossip) {
+        // All nodes share this machine's cores, so the more there are, the less each says and the longer it waits.
+        Config tuning = ConfigFactory.parseMap(Map.of(
+                        "gossip-interval", gossip,
+                        "gossip-time-to-live", scaled(count, 250, 2000),
+                        "leader-actions-interval", scaled(count, 10, 100),
+                        "retry-unsuccessful-join-after", scaled(count, 100, 1000),
+                        "failure-detector.heartbeat-interval", scaled(count, 100, 1000),
+                        "failure-detector.acceptable-heartbeat-pause", scaled(count, 1000, 12_000),
+                        "failure-detector.monitored-by-nr-of-members", 3))
+                .atPath("akka.cluster");
         Config anyPort = ConfigFactory.parseMap(Map.of(
                 "troupe.bind-host", "", "troupe.advertised-host", "", "troupe.port", 0, "troupe.advertised-port", 0));
         return NodeSystems.clusterNode(NodeSystems.LOOPBACK, NodeSystems.LOOPBACK, 0)
@@ -80,10 +102,14 @@ public final class LocalNodes {
                 .resolve();
     }
 
+    private static Duration scaled(int count, long millisPerNode, long leastMillis) {
+        return Duration.ofMillis(Math.max(leastMillis, millisPerNode * count));
+    }
+
     private void await(List<ActorSystem<?>> watchers, int members) {
         long start = System.nanoTime();
         try {
-            while (!watchers.stream().allMatch(system -> upMembers(system) == members)) {
+            while (!watchers.stream().allMatch(system -> readyMembers(system) == members)) {
                 if (System.nanoTime() - start > LONGEST_START.toNanos()) {
                     throw new TroupeException(
                             Reason.TIMEOUT,
@@ -97,9 +123,11 @@ public final class LocalNodes {
         }
     }
 
-    private static long upMembers(ActorSystem<?> system) {
+    /** A join does not need its members to be up, and in a large cluster that takes much longer than knowing them. */
+    private long readyMembers(ActorSystem<?> system) {
         return StreamSupport.stream(Cluster.get(system).state().getMembers().spliterator(), false)
-                .filter(member -> member.status().equals(MemberStatus.up()))
+                .filter(member ->
+                        systems.size() > MOST_NODES_ON_ARTERY || member.status().equals(MemberStatus.up()))
                 .count();
     }
 }

@@ -15,7 +15,7 @@ public final class ControlCodec {
     static final int MAX_BYTES = 4 << 20;
     private static final int MAX_DEPTH = 12;
     private static final int HEADER_BYTES = 256;
-    private static final int POOLED = 16;
+    private static final int POOLED = 128;
 
     /** A class's place is its id on the wire: add at the end. */
     static final List<Class<?>> CLASSES = List.of(
