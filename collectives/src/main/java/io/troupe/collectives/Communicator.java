@@ -7,6 +7,8 @@ import io.troupe.collectives.internal.engine.Submission;
 import io.troupe.runtime.PersistentRequest;
 import io.troupe.runtime.Request;
 import io.troupe.runtime.Status;
+import io.troupe.runtime.TroupeException;
+import io.troupe.runtime.internal.agreement.AgreementCall;
 import io.troupe.runtime.internal.channel.Probe;
 import io.troupe.runtime.internal.channel.Seeker;
 import io.troupe.runtime.internal.world.World;
@@ -220,6 +222,54 @@ public final class Communicator extends Operations<Status> implements AutoClosea
      */
     public void revoke() {
         engine.world().progress().execute(engine.channel()::revoke);
+    }
+
+    /**
+     * Whether every rank passed true. All ranks that return get the same answer, whichever are lost meanwhile; a lost
+     * rank's flag may or may not count. It works on a revoked communicator, and waits for the cluster's verdict on a rank
+     * that is silent. All ranks make their calls of this and of {@link #shrink} in the same order.
+     *
+     * @throws TroupeException as {@link #shrink} does, except that a broken link is no obstacle
+     */
+    public boolean agree(boolean flag) {
+        return await(agreement(flag));
+    }
+
+    /** {@link #agree} without blocking. */
+    public CompletionStage<Boolean> agreeAsync(boolean flag) {
+        return begin(agreement(flag));
+    }
+
+    /**
+     * A communicator of the ranks that the cluster has not removed, in their old order and with no topology. All of them
+     * call, and all get the same one, whichever are lost meanwhile; it may hold a rank that was lost too late to be
+     * dropped. It works on a revoked communicator. Keep the one that {@link Troupe} gave open while you use the result.
+     *
+     * @throws TroupeException on every rank, if one has closed this communicator or lost a link and is still in the
+     *     cluster after {@code troupe.unreachable-timeout}; on a rank that was itself removed; or on one that gives up
+     *     waiting, whose next call then takes up the same agreement
+     */
+    public Communicator shrink() {
+        return await(derivations.shrink());
+    }
+
+    /** {@link #shrink} without blocking. */
+    public CompletionStage<Communicator> shrinkAsync() {
+        return begin(derivations.shrink());
+    }
+
+    private AgreementCall<Boolean> agreement(boolean flag) {
+        return new AgreementCall<>(
+                engine.world().agreements(), engine.channel(), false, flag, AgreementCall.Outcome::flag);
+    }
+
+    private <T> T await(AgreementCall<T> call) {
+        new Submission(engine, call).await();
+        return call.value();
+    }
+
+    private <T> CompletionStage<T> begin(AgreementCall<T> call) {
+        return new Submission(engine, call).begin().toCompletionStage().thenApply(status -> call.value());
     }
 
     /**

@@ -9,6 +9,7 @@ import io.troupe.collectives.internal.engine.Engine;
 import io.troupe.collectives.internal.engine.Messages;
 import io.troupe.collectives.internal.engine.Neighbours;
 import io.troupe.datatypes.Data;
+import io.troupe.runtime.internal.agreement.AgreementCall;
 import io.troupe.runtime.internal.channel.Channel;
 import io.troupe.runtime.internal.channel.Contexts;
 import io.troupe.runtime.internal.channel.Members;
@@ -77,6 +78,15 @@ final class Derivations {
         Engine engine = parent.derive(members, "createAmong#" + tag, null);
         parent.world().progress().execute(() -> engine.open(Contexts.derive(channel.context(), call)));
         return new Communicator(engine, null);
+    }
+
+    AgreementCall<Communicator> shrink() {
+        return new AgreementCall<>(
+                parent.world().agreements(),
+                channel,
+                true,
+                true,
+                agreed -> open(new Birth(agreed.context(), agreed.label()), agreed.survivors(), null));
     }
 
     Creation<Communicator> cartesian(Grid grid) {

@@ -120,7 +120,7 @@ public final class Channel {
         return mailroom;
     }
 
-    boolean isClosed() {
+    public boolean isClosed() {
         return closed;
     }
 
@@ -177,14 +177,25 @@ public final class Channel {
     public void breakWith(Failure why) {
         if (broken == null) {
             broken = why;
-            operations().forEach(operation -> operation.fail(why));
+            failCalls(why);
             mailroom.declineWaiting();
             turns.dropEarly();
             turns.breakOffspring(why);
             if (owner != null) {
                 owner.onBroken(why);
             }
+        } else if (broken.reason() == Reason.REVOKED && why.reason() != Reason.REVOKED) {
+            broken = why;
+            failCalls(why);
         }
+    }
+
+    private void failCalls(Failure why) {
+        operations().stream().filter(operation -> !spares(why, operation)).forEach(operation -> operation.fail(why));
+    }
+
+    private static boolean spares(Failure why, ChannelOperation operation) {
+        return why.reason() == Reason.REVOKED && operation.outlastsRevocation();
     }
 
     void tellOthers(Notice.Kind kind, long number, String text) {
@@ -202,7 +213,7 @@ public final class Channel {
             newest.next = operation;
         }
         newest = operation;
-        if (broken != null || closed) {
+        if ((broken != null && !spares(broken, operation)) || closed) {
             operation.fail(broken != null ? broken : CLOSED);
             return false;
         }

@@ -81,6 +81,16 @@ public abstract class ChannelOperation extends Operation {
         return false;
     }
 
+    /** Whether its peer has done its part, so that only the moving of data is left. */
+    public boolean isMatched() {
+        return false;
+    }
+
+    /** Whether it works on a revoked channel. */
+    public boolean outlastsRevocation() {
+        return false;
+    }
+
     abstract void begin();
 
     /** A member has closed the channel, departed or been lost: fails the call if it can no longer end well. */

@@ -103,4 +103,9 @@ public final class Receive extends Seeker implements Sink, Transfer.Listener {
     public int awaited() {
         return incoming == null ? super.awaited() : matched.source();
     }
+
+    @Override
+    public boolean isMatched() {
+        return incoming != null;
+    }
 }

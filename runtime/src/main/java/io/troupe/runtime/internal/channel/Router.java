@@ -88,6 +88,14 @@ public final class Router {
         return observers;
     }
 
+    public boolean isAborted() {
+        return aborted != null;
+    }
+
+    public boolean isDeparting() {
+        return departing;
+    }
+
     public RecentCalls recentCalls() {
         return recentCalls;
     }
@@ -100,7 +108,7 @@ public final class Router {
         services.tell(peer, notice);
     }
 
-    void after(Duration delay, Runnable task) {
+    public void after(Duration delay, Runnable task) {
         services.after(delay, task);
     }
 

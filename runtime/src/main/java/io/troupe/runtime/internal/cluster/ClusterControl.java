@@ -5,6 +5,7 @@ import io.troupe.runtime.internal.cluster.protocol.ControlMessage;
 import io.troupe.runtime.internal.cluster.protocol.News;
 import io.troupe.runtime.internal.cluster.protocol.NodeId;
 import io.troupe.runtime.internal.roster.ControlPlane;
+import io.troupe.runtime.internal.roster.Memo;
 import io.troupe.runtime.internal.roster.Notice;
 import java.util.List;
 
@@ -12,6 +13,7 @@ import java.util.List;
 final class ClusterControl implements ControlPlane, Courier.Post {
     private final long world;
     private final int ownRank;
+    private final boolean givesVerdicts;
     private final NodeId ownNode;
     private final List<ActorRef<ControlMessage>> inboxes;
     private final ActorRef<WorldActor.Command> actor;
@@ -22,11 +24,22 @@ final class ClusterControl implements ControlPlane, Courier.Post {
         this.ownNode = local.id();
         this.inboxes = formation.nodes().stream().map(local::inboxOf).toList();
         this.actor = actor;
+        this.givesVerdicts = local.hasDowningProvider();
     }
 
     @Override
     public void send(int rank, Notice notice) {
         actor.tell(new WorldActor.Send(rank, new News.Noticed(notice)));
+    }
+
+    @Override
+    public void post(int rank, Memo memo) {
+        actor.tell(new WorldActor.Send(rank, new News.Posted(memo)));
+    }
+
+    @Override
+    public boolean givesVerdicts() {
+        return givesVerdicts;
     }
 
     @Override

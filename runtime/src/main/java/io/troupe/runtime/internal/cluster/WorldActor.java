@@ -166,6 +166,8 @@ final class WorldActor extends AbstractBehavior<WorldActor.Command> {
                 formation.releaseName().run();
             }
             world.onNotice(from, noticed.notice());
+        } else if (news instanceof News.Posted posted) {
+            world.onMemo(from, posted.memo());
         } else if (news instanceof News.Exiting) {
             exiting.set(from);
         }
@@ -179,6 +181,7 @@ final class WorldActor extends AbstractBehavior<WorldActor.Command> {
     private Behavior<Command> onViewChanged(ViewChanged changed) {
         peers().filter(rank -> !removed.get(rank)).forEach(rank -> {
             NodeId node = formation.nodes().get(rank);
+            world.liveness().setReachable(rank, changed.view().reaches(node));
             if (!changed.view().members().contains(node)) {
                 onRemoved(rank, "its node " + changed.fate());
             } else if (changed.view().reaches(node)) {

@@ -178,6 +178,11 @@ final class Rank implements Peer.Listener, Router.Services {
         }
         if (!tellOthers && peer.state() == Peer.State.PRESENT) {
             peer.readRemains();
+            if (peer.usesLink() && !peer.isGone()) {
+                // If it still runs, it must not take the link's end for our death and tell the others so.
+                peer.tell(new Notice(Notice.Kind.LOST, 0, peer.rank(), reason));
+                peer.push();
+            }
         }
         if (tellOthers && !peer.isGone() && goodbye == null) {
             Notice notice = new Notice(Notice.Kind.LOST, 0, peer.rank(), reason);

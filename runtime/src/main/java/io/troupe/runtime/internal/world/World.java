@@ -3,9 +3,13 @@ package io.troupe.runtime.internal.world;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
 import akka.actor.typed.Behavior;
+import io.troupe.runtime.internal.agreement.Agreements;
+import io.troupe.runtime.internal.agreement.Ballot;
 import io.troupe.runtime.internal.channel.Router;
 import io.troupe.runtime.internal.progress.Progress;
 import io.troupe.runtime.internal.roster.ControlPlane;
+import io.troupe.runtime.internal.roster.Liveness;
+import io.troupe.runtime.internal.roster.Memo;
 import io.troupe.runtime.internal.roster.Notice;
 import io.troupe.runtime.internal.roster.Roster;
 import io.troupe.runtime.internal.settings.Settings;
@@ -21,6 +25,8 @@ public final class World {
     private final Progress progress;
     private final Roster roster;
     private final Rank rank;
+    private final Liveness liveness;
+    private final Agreements agreements;
     private final CompletableFuture<Void> departed = new CompletableFuture<>();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private volatile @Nullable ActorRef<Spawner.Command> actor;
@@ -30,6 +36,9 @@ public final class World {
         this.progress = progress;
         this.roster = roster;
         this.rank = new Rank(node, progress, roster, rank, control, () -> announce(departed), this::onEnded);
+        this.liveness = new Liveness(control.givesVerdicts());
+        this.agreements = new Agreements(
+                this.rank.router(), control, liveness, node.settings().unreachableTimeout());
     }
 
     public Roster roster() {
@@ -66,6 +75,20 @@ public final class World {
         progress.execute(() -> rank.onNotice(rank.peer(from), notice));
     }
 
+    public Liveness liveness() {
+        return liveness;
+    }
+
+    public Agreements agreements() {
+        return agreements;
+    }
+
+    public void onMemo(int from, Memo memo) {
+        if (memo instanceof Ballot.Addressed ballot) {
+            progress.execute(() -> agreements.onBallot(from, ballot));
+        }
+    }
+
     public void onPacket(int from, byte[] packet) {
         rank.switchboard().onPacket(from, packet);
     }
@@ -77,7 +100,11 @@ public final class World {
 
     /** The cluster's verdict, which every rank hears for itself. */
     public void remove(int removed, String reason) {
-        progress.execute(() -> rank.lose(rank.peer(removed), reason, false));
+        progress.execute(() -> {
+            liveness.remove(removed);
+            rank.lose(rank.peer(removed), reason, false);
+            agreements.onVerdict();
+        });
     }
 
     /** Leaves now. If that fails any call here, the other ranks count this one as lost. */

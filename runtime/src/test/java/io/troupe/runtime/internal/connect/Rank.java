@@ -3,6 +3,7 @@ package io.troupe.runtime.internal.connect;
 import io.troupe.runtime.internal.link.Frames;
 import io.troupe.runtime.internal.link.Link;
 import io.troupe.runtime.internal.roster.ControlPlane;
+import io.troupe.runtime.internal.roster.Memo;
 import io.troupe.runtime.internal.roster.Notice;
 import io.troupe.runtime.internal.roster.Roster;
 import java.io.IOException;
@@ -102,6 +103,11 @@ final class Rank implements LinkListener, ControlPlane {
     @Override
     public void wake() {
         selector.wakeup();
+    }
+
+    @Override
+    public void post(int rank, Memo memo) {
+        throw new AssertionError("links post no memos");
     }
 
     @Override

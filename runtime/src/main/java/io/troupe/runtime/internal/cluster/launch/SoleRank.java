@@ -5,6 +5,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import io.troupe.runtime.internal.roster.ControlPlane;
 import io.troupe.runtime.internal.roster.Member;
+import io.troupe.runtime.internal.roster.Memo;
 import io.troupe.runtime.internal.roster.Notice;
 import io.troupe.runtime.internal.roster.Roster;
 import io.troupe.runtime.internal.settings.Settings;
@@ -37,6 +38,11 @@ public final class SoleRank {
     private record NoPeers(ActorSystem<?> system) implements ControlPlane {
         @Override
         public void send(int rank, Notice notice) {
+            throw noSuch(rank);
+        }
+
+        @Override
+        public void post(int rank, Memo memo) {
             throw noSuch(rank);
         }
 

@@ -6,6 +6,8 @@ import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.serializers.ImmutableCollectionsSerializers;
 import com.esotericsoftware.kryo.util.Pool;
+import io.troupe.runtime.internal.agreement.Ballot;
+import io.troupe.runtime.internal.agreement.Decision;
 import io.troupe.runtime.internal.roster.Endpoint;
 import io.troupe.runtime.internal.roster.Notice;
 import java.util.List;
@@ -40,7 +42,17 @@ public final class ControlCodec {
             Notice.Kind.class,
             News.Opened.class,
             News.Noticed.class,
-            News.Exiting.class);
+            News.Exiting.class,
+            News.Posted.class,
+            Ballot.Addressed.class,
+            Ballot.Query.class,
+            Ballot.Vote.class,
+            Ballot.Proposal.class,
+            Ballot.Adopted.class,
+            Ballot.Decided.class,
+            Ballot.Out.class,
+            Decision.class,
+            Decision.Obstacle.class);
 
     private static final Pool<Kryo> KRYOS = new Pool<>(true, false, POOLED) {
         @Override
