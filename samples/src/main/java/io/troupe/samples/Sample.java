@@ -7,6 +7,9 @@ import java.util.Optional;
 /** The jobs that {@code troupe run} knows by a short name. */
 public enum Sample {
     HELLO("io.troupe.samples.Hello", "The smallest job: each rank joins the world and says who it is"),
+    CG("io.troupe.samples.cg.Cg", "NAS CG: conjugate gradients with allgatherv and allreduce"),
+    EP("io.troupe.samples.ep.Ep", "NAS EP: independent random numbers, tallied with allreduce"),
+    IS("io.troupe.samples.is.Is", "NAS IS: a bucket sort with alltoall and alltoallv"),
     BENCH("io.troupe.samples.bench.Bench", "Latency and bandwidth of the main calls, as CSV"),
     CONFORMANCE("io.troupe.samples.conformance.Conformance", "Replays recorded MPI calls, to check a cluster"),
     ;
