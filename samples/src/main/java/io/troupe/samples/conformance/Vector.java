@@ -20,6 +20,7 @@ record Vector(String id, int ranks, Case calls) {
                 switch (parts.group(1)) {
                     case "datatypes" -> new DatatypeCase(line);
                     case "collectives" -> new CollectiveCase(line, ranks);
+                    case "files" -> new FileCase(line, ranks);
                     default -> throw id.isNot("the id of a case in a known suite");
                 };
         return new Vector(id.text(), ranks, calls);
