@@ -11,6 +11,8 @@ public enum Sample {
     EP("io.troupe.samples.ep.Ep", "NAS EP: independent random numbers, tallied with allreduce"),
     IS("io.troupe.samples.is.Is", "NAS IS: a bucket sort with alltoall and alltoallv"),
     BENCH("io.troupe.samples.bench.Bench", "Latency and bandwidth of the main calls, as CSV"),
+    FILE_BENCH("io.troupe.samples.bench.FileBench", "A collective file write, timed against a plain one"),
+    HEAT("io.troupe.samples.heat.Heat", "A stencil with a halo exchange, checkpoints and a picture"),
     CONFORMANCE("io.troupe.samples.conformance.Conformance", "Replays recorded MPI calls, to check a cluster"),
     ;
 
