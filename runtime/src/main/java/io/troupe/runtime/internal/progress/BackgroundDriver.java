@@ -70,8 +70,7 @@ final class BackgroundDriver extends Thread {
         boolean moved = true;
         boolean sleep = false;
         try {
-            moved = progress.poll();
-            moved |= progress.work();
+            moved = progress.catchUp();
             sleep = !moved && maySleep && progress.pollSet().prepareToSleep();
         } catch (RuntimeException | Error e) {
             LOG.error("Polling the links threw", e);

@@ -19,6 +19,7 @@ import org.slf4j.LoggerFactory;
 public final class Progress implements Executor {
     private static final Logger LOG = LoggerFactory.getLogger(Progress.class);
     private static final int TASKS_PER_PASS = 64;
+    private static final int CATCH_UP_PASSES = 32;
     private static final AtomicReferenceFieldUpdater<Progress, Thread> DRIVER =
             AtomicReferenceFieldUpdater.newUpdater(Progress.class, Thread.class, "driver");
 
@@ -209,6 +210,20 @@ public final class Progress implements Executor {
             deferred.clear();
         }
         return pollSet.poll() || !fromDriver.isEmpty();
+    }
+
+    /** For a driver that will soon leave: goes on while anything moves, within a bound. Returns whether it did. */
+    boolean catchUp() {
+        int passes = 0;
+        while (passes < CATCH_UP_PASSES && pollAndWork()) {
+            passes++;
+        }
+        return passes > 0;
+    }
+
+    private boolean pollAndWork() {
+        boolean arrived = poll();
+        return work() || arrived;
     }
 
     private void run(Runnable task) {

@@ -57,7 +57,7 @@ public final class Waiters {
         return List.copyOf(parked.values());
     }
 
-    /** Drives one pass if the lock is free, and returns the condition. */
+    /** Drives briefly if the lock is free, and returns the condition. */
     public boolean test(BooleanSupplier done) {
         if (done.getAsBoolean()) {
             return true;
@@ -65,8 +65,7 @@ public final class Waiters {
         boolean moved = false;
         if (progress.tryLockAsCaller()) {
             try {
-                moved = progress.poll();
-                moved |= progress.work();
+                moved = progress.catchUp();
             } finally {
                 progress.background().noteCaller();
                 progress.unlockAsCaller();

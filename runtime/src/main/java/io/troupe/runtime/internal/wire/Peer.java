@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** This rank's traffic with one rank of its world, over a link that is made on first use. Under the progress lock. */
 public final class Peer implements Pollable {
     /** Bounds the reading of a link whose other end is thought dead, but may not be. */
-    private static final int LAST_POLLS = 1024;
+    private static final int LAST_POLLS = 1 << 16;
 
     /** The rank that this peer belongs to. */
     public interface Listener {

@@ -9,8 +9,6 @@ import java.nio.ByteBuffer;
  * ring therefore knows of seven eighths, which hold the largest slot and the gap before a wrap.
  */
 final class RingReader {
-    private static final int MAX_FRAMES_IN_POLL = 64;
-
     private final ByteBuffer memory;
     private final int ringBytes;
     private final int maxFrameBytes;
@@ -35,15 +33,17 @@ final class RingReader {
         return prefix() == Ring.EMPTY;
     }
 
-    /** Returns whether the ring held anything. */
+    /**
+     * Takes one slot, and returns whether there was one. Looking at the next would cost a cache miss before the caller
+     * could act on this one, and might find a message whose receive the caller is just about to post.
+     */
     boolean poll(FrameHandler handler) throws IOException {
-        int taken = 0;
-        long prefix;
-        while (taken < MAX_FRAMES_IN_POLL && (prefix = prefix()) != Ring.EMPTY) {
-            take(prefix, handler);
-            taken++;
+        long prefix = prefix();
+        if (prefix == Ring.EMPTY) {
+            return false;
         }
-        return taken > 0;
+        take(prefix, handler);
+        return true;
     }
 
     private void take(long prefix, FrameHandler handler) throws IOException {

@@ -14,6 +14,9 @@ final class RingWriter {
     /** The position that slots may reach, which leaves a line for the prefix after the last. */
     private long limit;
 
+    /** A position ahead whose prefix is empty already. */
+    private long cleared;
+
     /** The frame last claimed, or refused. */
     private int frameBytes;
 
@@ -70,9 +73,16 @@ final class RingWriter {
     private void publish(long prefix, int slotBytes) {
         long next = position + slotBytes;
         // The next prefix may hold payload of the last lap, which the reader must not take for a length.
-        Ring.WORD.set(memory, offset(next), Ring.EMPTY);
+        if (next != cleared) {
+            Ring.WORD.set(memory, offset(next), Ring.EMPTY);
+        }
         Ring.WORD.setRelease(memory, offset(position), prefix);
         position = next;
+        // If the next slot is as long as this one, its publication need not wait for a second cache line.
+        if (next + slotBytes <= limit && slotBytes <= Ring.APART_BYTES) {
+            cleared = next + slotBytes;
+            Ring.WORD.set(memory, offset(cleared), Ring.EMPTY);
+        }
     }
 
     private int offset(long at) {
