@@ -18,6 +18,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,6 +113,26 @@ class PointToPointTest {
                 world.barrier();
                 world.barrier();
                 IntStream.range(0, 200).forEach(i -> world.receive(Data.of(data), 0, 0));
+            }
+        });
+    }
+
+    @Test
+    void aRankThatOnlySendsGetsItsCreditBack() {
+        Semaphore sent = new Semaphore(0);
+        Semaphore received = new Semaphore(0);
+        SharedCluster.run(2, world -> {
+            Data data = Data.of(new byte[8 << 10]);
+            for (int i = 0; i < 1000; i++) {
+                if (world.rank() == 0) {
+                    world.send(data, 1, i);
+                    sent.release();
+                    received.acquire();
+                } else {
+                    sent.acquire();
+                    assertThat(world.receive(data, 0, ANY_TAG).tag()).isEqualTo(i);
+                    received.release();
+                }
             }
         });
     }

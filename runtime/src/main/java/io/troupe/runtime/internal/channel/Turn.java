@@ -27,7 +27,7 @@ public abstract class Turn extends ChannelOperation implements Transfer.Listener
     private final Signature signature;
     private long number = NOT_ENTERED;
     private @Nullable Failure refusal;
-    private @Nullable List<Envelope> unmatched;
+    private @Nullable ArrayList<Envelope> unmatched;
     private @Nullable Slot first;
     private @Nullable Slot last;
     private int outstanding;
@@ -91,7 +91,8 @@ public abstract class Turn extends ChannelOperation implements Transfer.Listener
     }
 
     private boolean allAgree(List<Envelope> envelopes) {
-        for (Envelope envelope : envelopes) {
+        for (int i = 0; i < envelopes.size(); i++) {
+            Envelope envelope = envelopes.get(i);
             if (!agrees(envelope)) {
                 mismatch(envelope, "");
                 return false;

@@ -18,7 +18,7 @@ public final class Turns {
     private final Signature.Names names;
     private final @Nullable Signature[] history = new Signature[HISTORY];
     private final RecentNumbers failed = new RecentNumbers();
-    private final Map<Long, List<Envelope>> earlyMessages = new HashMap<>();
+    private final Map<Long, ArrayList<Envelope>> earlyMessages = new HashMap<>();
     private final Map<Long, Failure> earlyFailures = new HashMap<>();
     private final Map<Long, Channel> offspring = new HashMap<>();
 
@@ -84,8 +84,9 @@ public final class Turns {
         return earlyFailures.isEmpty() ? null : earlyFailures.remove(number);
     }
 
+    @SuppressWarnings("NonApiType") // A cast to an interface here took a tenth of a small call.
     @Nullable
-    List<Envelope> takeEarlyMessages(long number) {
+    ArrayList<Envelope> takeEarlyMessages(long number) {
         return earlyMessages.isEmpty() ? null : earlyMessages.remove(number);
     }
 

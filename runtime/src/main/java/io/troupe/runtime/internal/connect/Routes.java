@@ -48,6 +48,11 @@ final class Routes implements Switchboard {
     }
 
     @Override
+    public void forget(int peer) {
+        exchange.loop.submit(() -> route(peer).abandon());
+    }
+
+    @Override
     public void onPacket(int from, byte[] packet) {
         ArteryLink link = arteryLinks.get(from);
         if (link != null) {

@@ -5,6 +5,9 @@ public interface Switchboard {
     /** Asks for a link, unless there is one or it has been asked for. The outcome goes to the {@link LinkListener}. */
     void connect(int peer);
 
+    /** Stops making a link to a peer that has gone. */
+    void forget(int peer);
+
     /** Takes a packet of the Artery link. */
     void onPacket(int from, byte[] packet);
 

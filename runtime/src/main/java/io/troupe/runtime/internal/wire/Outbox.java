@@ -29,6 +29,7 @@ final class Outbox {
     private final ArrayDeque<Outgoing> granted = new ArrayDeque<>();
     private long credit;
     private int creditOwed;
+    private boolean creditIsCurrent;
     private int nextId;
 
     Outbox(FlowLimits limits) {
@@ -76,6 +77,11 @@ final class Outbox {
         if (bytes < 0 || credit > limits.eagerCredit()) {
             throw new ProtocolException("it returned " + bytes + " bytes of credit that it was never given");
         }
+    }
+
+    /** Everything that the peer has sent so far has been read. */
+    void onLinkDry() {
+        creditIsCurrent = true;
     }
 
     void onGrant(int id) {
@@ -156,9 +162,12 @@ final class Outbox {
 
     private boolean writeEnvelope(Outgoing message, Link link, View out) throws IOException {
         long cost = message.bytes + Frames.ENVELOPE_CREDIT;
-        boolean eager = !message.synchronous
-                && message.bytes <= Math.min(limits.eagerLimit(), link.chunkBytes())
-                && cost <= credit;
+        boolean small = !message.synchronous && message.bytes <= Math.min(limits.eagerLimit(), link.chunkBytes());
+        boolean eager = small && cost <= credit;
+        if (small && !eager && !creditIsCurrent) {
+            // A rank that only sends has not been reading, and its credit may be waiting in the link.
+            return false;
+        }
         int at = eager
                 ? claim(link, Frames.EAGER, creditOwed, (int) message.bytes)
                 : claim(link, Frames.OFFER, nextId, 0);
@@ -178,6 +187,7 @@ final class Outbox {
             }
             credit -= cost;
             creditOwed = 0;
+            creditIsCurrent = false;
         } else {
             message.id = nextId++;
             message.offered = true;

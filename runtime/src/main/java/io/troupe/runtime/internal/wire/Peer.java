@@ -209,6 +209,7 @@ public final class Peer implements Pollable {
             if (open.poll(frames, readSocket || failed)) {
                 return true;
             }
+            outbox.onLinkDry();
             return failed && broke(Objects.requireNonNull(writeFailure));
         } catch (IOException | RuntimeException e) {
             return broke(e);

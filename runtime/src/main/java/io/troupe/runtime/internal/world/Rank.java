@@ -206,8 +206,13 @@ final class Rank implements Peer.Listener, Router.Services {
     private void markGone(Peer peer, Peer.State state, String reason) {
         if (!peer.isGone()) {
             peer.markGone(state, reason);
-            if (state == Peer.State.LOST) {
+            if (state == Peer.State.LOST || peer.linkKind() == null) {
+                boolean goodbyeWasQueued = goodbye != null && peer.usesLink();
+                switchboard.forget(peer.rank());
                 closeLink(peer);
+                if (goodbyeWasQueued && goodbye != null) {
+                    tell(peer, goodbye);
+                }
             }
             router.onPeerGone(peer);
             checkEnd();
