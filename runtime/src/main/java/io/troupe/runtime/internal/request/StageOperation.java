@@ -34,7 +34,8 @@ public final class StageOperation extends Operation {
         Throwable cause =
                 thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
         return cause instanceof TroupeException known
-                ? new Failure(known.reason(), known.peer().orElse(-1), String.valueOf(known.getMessage()), known.getCause())
+                ? new Failure(
+                        known.reason(), known.peer().orElse(-1), String.valueOf(known.getMessage()), known.getCause())
                 : new Failure(Reason.OTHER, -1, cause.toString(), cause);
     }
 
