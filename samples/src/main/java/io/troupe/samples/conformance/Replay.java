@@ -10,11 +10,14 @@ import java.util.function.Consumer;
 
 /** Rank 0's work: reads the files, has each case played, names those that fail and keeps the score. */
 final class Replay {
+    private static final int MOST_MALFORMED_AT_START = 10;
+
     private final Stage stage;
     private final Consumer<String> out;
     private long passed;
     private long failed;
     private long skipped;
+    private long wellFormed;
 
     Replay(Stage stage, Consumer<String> out) {
         this.stage = stage;
@@ -23,10 +26,13 @@ final class Replay {
 
     void file(Path path) {
         long before = cases();
+        long wellFormedBefore = wellFormed;
         try (VectorFile file = VectorFile.open(path)) {
-            boolean more = true;
-            while (more) {
-                more = line(file, path);
+            while (line(file, path)) {
+                if (wellFormed == wellFormedBefore && cases() - before == MOST_MALFORMED_AT_START) {
+                    fail(path.toString(), "this is no vector file, which has one case, a JSON object, on each line");
+                    return;
+                }
             }
         } catch (IOException e) {
             fail(path.toString(), unreadable(e));
@@ -59,6 +65,7 @@ final class Replay {
             fail(place, unreadable(e));
             return false;
         }
+        wellFormed++;
         play(place, vector, line);
         return true;
     }

@@ -79,6 +79,17 @@ class VectorFilesTest {
     }
 
     @Test
+    void aFileOfAnotherKindIsGivenUpButNotOneThatHasShownACase() throws IOException {
+        String prose = "not JSON\n".repeat(30);
+
+        assertThat(replay(save("prose", prose.getBytes(UTF_8))))
+                .anyMatch(said -> said.contains("this is no vector file"))
+                .endsWith("0 passed, 11 failed, 0 skipped");
+        assertThat(replay(save("mixed", (line + "\n" + prose + line).getBytes(UTF_8))))
+                .endsWith("2 passed, 30 failed, 0 skipped");
+    }
+
+    @Test
     void onlyRankZeroNeedsTheFiles() throws IOException {
         Path file = save("cases", line.getBytes(UTF_8));
 
