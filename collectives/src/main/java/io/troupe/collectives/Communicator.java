@@ -4,6 +4,7 @@ import io.troupe.collectives.internal.call.Call;
 import io.troupe.collectives.internal.engine.Engine;
 import io.troupe.collectives.internal.engine.Messages;
 import io.troupe.collectives.internal.engine.Submission;
+import io.troupe.collectives.internal.objects.ObjectCodec;
 import io.troupe.runtime.PersistentRequest;
 import io.troupe.runtime.Request;
 import io.troupe.runtime.Status;
@@ -96,6 +97,11 @@ public final class Communicator extends Operations<Status> implements AutoClosea
     /** The same calls, prepared to be started many times. Preparing a collective takes a turn, but does not block. */
     public Operations<PersistentRequest> persistent() {
         return persistent;
+    }
+
+    /** Blocking calls that move Java objects, where these move memory. */
+    public ObjectOperations objects() {
+        return new ObjectOperations(this, engine.world().shared(ObjectCodec.class, ObjectCodec::of));
     }
 
     @Override

@@ -6,6 +6,7 @@ import akka.actor.typed.ExtensionId;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import io.troupe.collectives.internal.algorithm.Planner;
+import io.troupe.collectives.internal.objects.ObjectSettings;
 import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.internal.cluster.JoinRequest;
 import io.troupe.runtime.internal.cluster.Worlds;
@@ -37,7 +38,7 @@ public final class Troupe implements Extension {
     private final Worlds worlds;
 
     private Troupe(ActorSystem<?> system) {
-        checkAlgorithms(system.settings().config());
+        checkSettings(system.settings().config());
         this.worlds = Worlds.start(system);
     }
 
@@ -54,7 +55,7 @@ public final class Troupe implements Extension {
      */
     public static Communicator init() {
         Config config = NodeSystems.loadConfig();
-        checkAlgorithms(config);
+        checkSettings(config);
         Optional<NodeSettings> node = NodeSettings.from(config, System.getenv());
         if (node.isEmpty()) {
             return Communicator.of(SoleRank.open(config), () -> {});
@@ -132,8 +133,9 @@ public final class Troupe implements Extension {
         thread.start();
     }
 
-    private static void checkAlgorithms(Config config) {
+    private static void checkSettings(Config config) {
         Planner.from(config);
+        ObjectSettings.from(config);
     }
 
     private static Launcher launcher(Config config) {

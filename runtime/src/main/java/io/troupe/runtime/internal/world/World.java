@@ -13,10 +13,13 @@ import io.troupe.runtime.internal.roster.Memo;
 import io.troupe.runtime.internal.roster.Notice;
 import io.troupe.runtime.internal.roster.Roster;
 import io.troupe.runtime.internal.settings.Settings;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One rank of a world, as other threads see it: each method only queues work for the progress lock. */
@@ -29,6 +32,7 @@ public final class World {
     private final Agreements agreements;
     private final CompletableFuture<Void> departed = new CompletableFuture<>();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
     private volatile @Nullable ActorRef<Spawner.Command> actor;
 
     World(Node node, Progress progress, Roster roster, int rank, ControlPlane control) {
@@ -64,6 +68,11 @@ public final class World {
     /** For use under the progress lock. */
     public Router router() {
         return rank.router();
+    }
+
+    /** This rank's one instance of a class from a higher layer, which is made on first use. */
+    public <T> T shared(Class<T> type, Function<ActorSystem<?>, T> maker) {
+        return type.cast(shared.computeIfAbsent(type, absent -> maker.apply(system())));
     }
 
     /** Makes a child of this rank's actor, and hands it over under the progress lock. */

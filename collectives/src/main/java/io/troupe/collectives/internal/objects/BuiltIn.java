@@ -1,0 +1,28 @@
+package io.troupe.collectives.internal.objects;
+
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.Serializer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Classes of the JDK that travel unasked, and in one way.
+ *
+ * @param type what the receiver gets, or a supertype of that
+ * @param covers which of the sender's classes travel so
+ */
+record BuiltIn(Class<?> type, Predicate<Class<?>> covers, Function<Kryo, Serializer<?>> serializer) {
+    static BuiltIn exactly(Class<?> type, Serializer<?> serializer) {
+        return new BuiltIn(type, type::equals, kryo -> serializer);
+    }
+
+    /** The JDK's own classes that implement {@code type} and whose names pass a test. Most are not public. */
+    static BuiltIn family(Class<?> type, Predicate<String> names, Serializer<?> serializer) {
+        return new BuiltIn(
+                type,
+                actual -> actual.getPackageName().matches("java\\.util(\\.concurrent)?")
+                        && type.isAssignableFrom(actual)
+                        && names.test(actual.getName()),
+                kryo -> serializer);
+    }
+}
