@@ -14,6 +14,7 @@ public enum Sample {
     FILE_BENCH("io.troupe.samples.bench.FileBench", "A collective file write, timed against a plain one"),
     HEAT("io.troupe.samples.heat.Heat", "A stencil with a halo exchange, checkpoints and a picture"),
     CONFORMANCE("io.troupe.samples.conformance.Conformance", "Replays recorded MPI calls, to check a cluster"),
+    WORDCOUNT("io.troupe.samples.wordcount.WordCount", "The commonest words of UTF-8 files, counted with objects"),
     ;
 
     // A name, not a class: listing the samples must not load them.
