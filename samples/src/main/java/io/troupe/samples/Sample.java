@@ -15,6 +15,9 @@ public enum Sample {
     HEAT("io.troupe.samples.heat.Heat", "A stencil with a halo exchange, checkpoints and a picture"),
     CONFORMANCE("io.troupe.samples.conformance.Conformance", "Replays recorded MPI calls, to check a cluster"),
     WORDCOUNT("io.troupe.samples.wordcount.WordCount", "The commonest words of UTF-8 files, counted with objects"),
+    KMEANS_SERVICE(
+            "io.troupe.samples.kmeans.KMeansService",
+            "An Akka service that trains k-means, and survives losing a node"),
     ;
 
     // A name, not a class: listing the samples must not load them.

@@ -54,7 +54,6 @@ final class JdkValues {
             float[].class,
             double[].class,
             char[].class,
-            
             Instant.class,
             Duration.class,
             LocalDate.class,
@@ -102,7 +101,7 @@ final class JdkValues {
     private static Stream<BuiltIn> composites() {
         return Stream.of(
                 value(boolean[].class, flags -> parts(toBytes(flags)), p -> toBooleans((byte[]) p[0])),
-value(BigInteger.class, n -> parts(n.toByteArray()), p -> new BigInteger((byte[]) p[0])),
+                value(BigInteger.class, n -> parts(n.toByteArray()), p -> new BigInteger((byte[]) p[0])),
                 value(
                         BigDecimal.class,
                         n -> parts(n.unscaledValue(), n.scale()),
