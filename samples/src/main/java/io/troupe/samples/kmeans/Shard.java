@@ -24,7 +24,7 @@ final class Shard {
             SplittableRandom random = new SplittableRandom(firstPointSeed + point);
             int blob = random.nextInt(spec.clusters());
             for (int axis = 0; axis < dimensions; axis++) {
-                int offset = random.nextInt(BLOB_RADIUS) - random.nextInt(BLOB_RADIUS);
+                int offset = random.nextInt(-BLOB_RADIUS, BLOB_RADIUS);
                 coordinates[(point - from) * dimensions + axis] = blobs[blob * dimensions + axis] + offset;
             }
         }

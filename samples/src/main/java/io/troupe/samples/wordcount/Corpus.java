@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** The files laid end to end, of which each rank reads an equal share of the bytes. */
 final class Corpus {
@@ -76,25 +76,25 @@ final class Corpus {
 
     /** The lowest rank's problem wins, which is the earliest in the text on any number of ranks. */
     private void forEachFile(FileStep step) {
-        String first = world.objects().allreduce(problemWith(step), (left, right) -> left != null ? left : right);
-        if (first != null) {
-            throw new UsageException("wordcount: " + first);
+        Optional<String> first = world.objects().allreduce(problemWith(step), (left, right) -> left.or(() -> right));
+        if (first.isPresent()) {
+            throw new UsageException("wordcount: " + first.get());
         }
     }
 
-    private @Nullable String problemWith(FileStep step) {
+    private Optional<String> problemWith(FileStep step) {
         for (int index = 0; index < files.size(); index++) {
             Path file = files.get(index);
             try {
                 step.run(index, file);
             } catch (NoSuchFileException e) {
-                return file + ": no such file";
+                return Optional.of(file + ": no such file");
             } catch (AccessDeniedException e) {
-                return file + ": permission denied";
+                return Optional.of(file + ": permission denied");
             } catch (IOException e) {
-                return file + ": " + e.getMessage();
+                return Optional.of(file + ": " + e.getMessage());
             }
         }
-        return null;
+        return Optional.empty();
     }
 }
