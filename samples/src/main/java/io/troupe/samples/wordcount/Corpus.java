@@ -12,8 +12,8 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
 import java.util.Optional;
+import java.util.stream.LongStream;
 
 /** The files laid end to end, of which each rank reads an equal share of the bytes. */
 final class Corpus {
