@@ -264,6 +264,17 @@ public final class Communicator extends Operations<Status> implements AutoClosea
         return begin(derivations.shrink());
     }
 
+    /**
+     * Asks every rank of the world what it is doing, as Troupe does when a call stalls. One rank calls it, from any thread;
+     * it takes no turn, and works on a revoked communicator. The text is for people, and its form may change.
+     *
+     * @return a stage that completes when all have answered, or have had 3 s to
+     */
+    public CompletionStage<String> report() {
+        engine.requireOpen("report");
+        return engine.world().report();
+    }
+
     private AgreementCall<Boolean> agreement(boolean flag) {
         return new AgreementCall<>(
                 engine.world().agreements(), engine.channel(), false, flag, AgreementCall.Outcome::flag);

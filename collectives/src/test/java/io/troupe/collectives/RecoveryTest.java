@@ -83,7 +83,8 @@ class RecoveryTest {
                 }
                 Cluster.get(cluster.system(world.rank()))
                         .down(Cluster.get(cluster.system(0)).selfAddress());
-                assertFails(Reason.RANK_LOST, world::barrier);
+                // It has left if it hears of its downing while it is in no call, and is lost otherwise.
+                assertThatThrownBy(world::barrier).hasMessageContaining("failed: rank 0 (akka://");
                 try (Communicator survivors = world.shrink()) {
                     assertThat(survivors.rank()).isEqualTo(world.rank() - 1);
                     assertThat(sumOfOnes(survivors)).isEqualTo(2);

@@ -150,7 +150,17 @@ public final class Turns {
         onFailure(number, Failure.of(Reason.MISMATCH, other, text), true);
     }
 
+    /** Fails a turn that this rank is in, on every member. */
+    public void timeOut(long number, String report) {
+        channel.tellOthers(Notice.Kind.TIMED_OUT, number, report);
+        onFailure(number, Failure.of(Reason.TIMEOUT, report), false);
+    }
+
     void onNotice(int source, Notice notice) {
+        if (notice.kind() == Notice.Kind.TIMED_OUT) {
+            onFailure(notice.number(), Failure.of(Reason.TIMEOUT, notice.text()), false);
+            return;
+        }
         Reason reason = notice.kind() == Notice.Kind.MISMATCHED ? Reason.MISMATCH : Reason.PEER_FAILED;
         onFailure(notice.number(), Failure.of(reason, source, notice.text()), notice.kind() != Notice.Kind.REFUSED);
     }

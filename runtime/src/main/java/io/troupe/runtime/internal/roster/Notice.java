@@ -24,6 +24,8 @@ public record Notice(Kind kind, long context, long number, String text) {
         FAILED,
         /** The ranks of turn {@code number} are in different calls. */
         MISMATCHED,
+        /** Turn {@code number} took too long; the text is the report. */
+        TIMED_OUT,
         REVOKED,
         /** The sender can no longer reach world rank {@code number}. */
         LOST,

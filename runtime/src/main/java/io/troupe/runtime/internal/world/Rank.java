@@ -87,6 +87,10 @@ final class Rank implements Peer.Listener, Router.Services {
         return router;
     }
 
+    List<Peer> peers() {
+        return peers;
+    }
+
     Switchboard switchboard() {
         return switchboard;
     }

@@ -3,6 +3,7 @@ package io.troupe.runtime.internal.world;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
 import akka.actor.typed.Behavior;
+import akka.actor.typed.DispatcherSelector;
 import io.troupe.runtime.internal.agreement.Agreements;
 import io.troupe.runtime.internal.agreement.Ballot;
 import io.troupe.runtime.internal.channel.Router;
@@ -18,18 +19,29 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import io.troupe.runtime.internal.stall.Enquiry;
+import io.troupe.runtime.internal.stall.Inspector;
+import io.troupe.runtime.internal.stall.Subject;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One rank of a world, as other threads see it: each method only queues work for the progress lock. */
 public final class World {
+    /** Longer than a report can take, unless the world ends meanwhile. */
+    private static final long REPORT_SECONDS = 10;
+
     private final Node node;
     private final Progress progress;
     private final Roster roster;
     private final Rank rank;
     private final Liveness liveness;
     private final Agreements agreements;
+    private final ActorRef<Inspector.Command> inspector;
     private final CompletableFuture<Void> departed = new CompletableFuture<>();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
@@ -43,6 +55,12 @@ public final class World {
         this.liveness = new Liveness(control.givesVerdicts());
         this.agreements = new Agreements(
                 this.rank.router(), control, liveness, node.settings().unreachableTimeout());
+        this.inspector = node.system()
+                .systemActorOf(
+                        Inspector.create(new Subject(
+                                roster, this.rank.router(), this.rank.peers(), control, liveness, node.settings())),
+                        node.actorName("troupe-inspector"),
+                        DispatcherSelector.fromConfig("troupe.control-dispatcher"));
     }
 
     public Roster roster() {
@@ -95,7 +113,17 @@ public final class World {
     public void onMemo(int from, Memo memo) {
         if (memo instanceof Ballot.Addressed ballot) {
             progress.execute(() -> agreements.onBallot(from, ballot));
+        } else if (memo instanceof Enquiry enquiry) {
+            inspector.tell(new Inspector.Heard(from, enquiry));
         }
+    }
+
+    /** Asks every rank what it is doing. The stage completes on the pool for callbacks. */
+    public CompletionStage<String> report() {
+        CompletableFuture<String> report = new CompletableFuture<>();
+        inspector.tell(new Inspector.Describe(report));
+        return report.completeOnTimeout("This rank has left the " + roster + ".", REPORT_SECONDS, TimeUnit.SECONDS)
+                .thenApplyAsync(text -> text, progress.callbacks());
     }
 
     public void onPacket(int from, byte[] packet) {
@@ -147,6 +175,7 @@ public final class World {
 
     private void onEnded() {
         node.onEnded(this);
+        inspector.tell(new Inspector.Stop());
         Objects.requireNonNull(actor).tell(new Spawner.Retire());
         announce(ended);
     }

@@ -8,8 +8,11 @@ import com.esotericsoftware.kryo.serializers.ImmutableCollectionsSerializers;
 import com.esotericsoftware.kryo.util.Pool;
 import io.troupe.runtime.internal.agreement.Ballot;
 import io.troupe.runtime.internal.agreement.Decision;
+import io.troupe.runtime.internal.channel.Signature;
 import io.troupe.runtime.internal.roster.Endpoint;
 import io.troupe.runtime.internal.roster.Notice;
+import io.troupe.runtime.internal.stall.Enquiry;
+import io.troupe.runtime.internal.stall.Snapshot;
 import java.util.List;
 
 /** Control messages as Kryo bytes, of the listed classes only and of bounded size and depth. Any thread may call. */
@@ -52,7 +55,17 @@ public final class ControlCodec {
             Ballot.Decided.class,
             Ballot.Out.class,
             Decision.class,
-            Decision.Obstacle.class);
+            Decision.Obstacle.class,
+            Enquiry.Question.class,
+            Enquiry.Answer.class,
+            Signature.class,
+            Snapshot.class,
+            Snapshot.TurnId.class,
+            Snapshot.Hold.class,
+            Snapshot.Wait.class,
+            Snapshot.Finished.class,
+            Snapshot.Position.class,
+            Snapshot.Lock.class);
 
     private static final Pool<Kryo> KRYOS = new Pool<>(true, false, POOLED) {
         @Override

@@ -1,0 +1,115 @@
+package io.troupe.collectives;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import com.typesafe.config.ConfigFactory;
+import io.troupe.datatypes.Data;
+import io.troupe.datatypes.Op;
+import io.troupe.runtime.TroupeException;
+import io.troupe.runtime.TroupeException.Reason;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class StallTest {
+    private static LocalCluster cluster;
+
+    @BeforeAll
+    static void start() {
+        cluster =
+                LocalCluster.start(3, ConfigFactory.parseString("troupe { stall-warning = 500ms, call-timeout = 2s }"));
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void aLateRankIsNamedOnAllRanksAndTheCommunicatorGoesOn() {
+        CountDownLatch failed = new CountDownLatch(2);
+        cluster.run(3, world -> {
+            world.bcast(new int[1], 0);
+            if (world.rank() == 2) {
+                failed.await();
+            }
+            TroupeException thrown = thrownBy(() -> world.allreduce(new int[1], Op.SUM));
+            failed.countDown();
+            assertThat(thrown.reason()).isEqualTo(Reason.TIMEOUT);
+            assertThat(thrown.getMessage())
+                    .containsPattern("Rank 2 \\(.*\\) has not entered it: it is running user code")
+                    .contains("It finished bcast #0")
+                    .containsPattern("Rank [01] is waiting in it too")
+                    .doesNotContain("Deadlock");
+            assertThat(world.agree(true)).isTrue();
+        });
+    }
+
+    @Test
+    void callsThatOnlyListenToEachOtherAreAMismatch() {
+        cluster.run(2, world -> {
+            TroupeException thrown = thrownBy(() -> world.bcast(new int[1], 1 - world.rank()));
+            assertThat(thrown.reason()).isEqualTo(Reason.MISMATCH);
+            assertThat(thrown.getMessage()).contains("root 0", "root 1");
+        });
+    }
+
+    @Test
+    void aCycleThroughACollectiveAndAReceiveIsADeadlock() {
+        cluster.run(3, world -> {
+            if (world.rank() == 2) {
+                world.receive(Data.EMPTY, 0, 7);
+                return;
+            }
+            assertThat(thrownBy(world::barrier).getMessage())
+                    .contains("Deadlock: rank 0 waits for rank 2 in barrier #0; rank 2 waits for rank 0 in receive");
+            if (world.rank() == 0) {
+                world.send(Data.EMPTY, 2, 7);
+            }
+        });
+    }
+
+    @Test
+    void aRankWhoseOpHoldsTheProgressLockStillAnswers() {
+        CompletableFuture<Void> inOp = new CompletableFuture<>();
+        CompletableFuture<Void> reported = new CompletableFuture<>();
+        SharedCluster.run(2, world -> {
+            Op sticky = Op.ofInts((left, right) -> {
+                inOp.complete(null);
+                reported.join();
+                return left + right;
+            });
+            world.reduce(Data.of(new int[1]), sticky, 0);
+            if (world.rank() == 1) {
+                inOp.join();
+                String report = reportOf(world);
+                reported.complete(null);
+                assertThat(report).containsPattern("Rank 0 \\(.*\\) (moves no data|is too busy)");
+            }
+        });
+    }
+
+    @Test
+    void aProgramCanAskWhereEveryoneIs() {
+        SharedCluster.run(4, world -> {
+            if (world.rank() == 0) {
+                await().untilAsserted(() -> assertThat(reportOf(world))
+                        .contains("Ranks 1-3 are waiting in barrier #0")
+                        .containsPattern("Rank 0 \\(.*\\) is running user code"));
+            }
+            world.barrier();
+        });
+    }
+
+    private static String reportOf(Communicator world) {
+        return world.report().toCompletableFuture().join();
+    }
+
+    private static TroupeException thrownBy(Runnable call) {
+        return assertThrows(TroupeException.class, call::run);
+    }
+}
