@@ -29,4 +29,33 @@ public interface Launcher {
 
     /** Called when the program closes the world, on that thread, before the other ranks are told. */
     default void closing() {}
+
+    /** Called by {@code init()} once the world has formed. A tracer hears of every call from then on. */
+    default Optional<Tracer> tracer() {
+        return Optional.empty();
+    }
+
+    /**
+     * Records a rank's calls. Its methods are called one at a time, on any thread, and no data moves meanwhile: they must
+     * be quick, and may neither throw nor call Troupe.
+     */
+    interface Tracer {
+        /**
+         * A call has begun.
+         *
+         * @param kind such as "allreduce" or "receive"
+         * @param on the name of its communicator or window
+         * @param series with {@code number}, identifies a collective: both are the same on all its ranks
+         * @param number negative if the call is not a collective
+         * @return any value, which is passed to {@link #ended}
+         */
+        long started(String kind, String on, long series, long number);
+
+        /**
+         * A call has ended.
+         *
+         * @param awaited the rank of the world that it waited for last, or negative
+         */
+        void ended(long fromStarted, long bytes, int awaited, boolean failed);
+    }
 }

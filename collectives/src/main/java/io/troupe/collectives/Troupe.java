@@ -69,6 +69,8 @@ public final class Troupe implements Extension {
             rank.linger();
             launcher.closing();
         });
+        launcher.tracer()
+                .ifPresent(tracer -> new Tracing(tracer).attachTo(rank.seat().world()));
         launcher.joined(world, rank.seat().nodes());
         return world;
     }

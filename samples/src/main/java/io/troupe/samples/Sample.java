@@ -18,6 +18,7 @@ public enum Sample {
     KMEANS_SERVICE(
             "io.troupe.samples.kmeans.KMeansService",
             "An Akka service that trains k-means, and survives losing a node"),
+    FAULTS("io.troupe.samples.faults.Faults", "What Troupe says when a rank dies, freezes, disagrees or is late"),
     ;
 
     // A name, not a class: listing the samples must not load them.

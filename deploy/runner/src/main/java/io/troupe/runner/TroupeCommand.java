@@ -4,6 +4,7 @@ import io.troupe.runner.cli.MpirunCommand;
 import io.troupe.runner.cli.NodeCommand;
 import io.troupe.runner.cli.RunCommand;
 import io.troupe.runner.jvm.ClassPath;
+import io.troupe.runner.soak.SoakCommand;
 import io.troupe.samples.Sample;
 import io.troupe.samples.UsageException;
 import java.io.IOException;
@@ -48,7 +49,10 @@ public final class TroupeCommand implements Runnable {
             case "run" -> line.addSubcommand(new RunCommand());
             case "node" -> line.addSubcommand(new NodeCommand());
             case "mpirun" -> line.addSubcommand(MpirunCommand.commandLine());
-            default -> line.addSubcommand(new RunCommand()).addSubcommand(new NodeCommand());
+            default ->
+                line.addSubcommand(new RunCommand())
+                        .addSubcommand(new NodeCommand())
+                        .addSubcommand(new SoakCommand());
         };
     }
 

@@ -51,11 +51,15 @@ final class Launched implements AutoCloseable {
 
     /** {@code troupe run} with these options on one of the {@link Scenarios}. */
     static Launched run(Path directory, String options, String... scenario) throws IOException {
+        return run(directory, options, Scenarios.class.getName(), List.of(scenario));
+    }
+
+    static Launched run(Path directory, String options, String program, List<String> given) throws IOException {
         List<String> arguments = new ArrayList<>(List.of("run", "-J", "-XX:TieredStopAtLevel=1"));
         arguments.add("-Dtroupe.shm.directory=" + directory);
         arguments.addAll(List.of(options.split(" ")));
-        arguments.add(Scenarios.class.getName());
-        arguments.addAll(List.of(scenario));
+        arguments.add(program);
+        arguments.addAll(given);
         return troupe(directory, Map.of("LC_ALL", "C.UTF-8"), arguments);
     }
 

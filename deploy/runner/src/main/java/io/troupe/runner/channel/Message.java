@@ -37,7 +37,7 @@ public record Message(Kind kind, Instant sent, String text, String detail) {
         PEER_EXITED,
         /** To a rank, which sends it back. */
         PING,
-        /** From a rank: it is in {@code Troupe.init()}, at this Akka address. */
+        /** From a rank: it is in {@code Troupe.init()}, at this Akka address. The detail is how long it may be silent. */
         LISTENING,
         JOINED,
         /** From a rank: it is closing its world. */

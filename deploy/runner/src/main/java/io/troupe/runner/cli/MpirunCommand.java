@@ -107,7 +107,14 @@ public final class MpirunCommand implements Callable<Integer> {
         int offered = slots > 0 ? slots : Runtime.getRuntime().availableProcessors();
         int size = ranks != null ? ranks : Math.min(offered, JobSpec.MAX_SIZE);
         return new Job(new JobSpec(
-                        size, java.program(), java.jvm(), environment, Optional.ofNullable(timeout), tagOutput, false))
+                        size,
+                        java.program(),
+                        java.jvm(),
+                        environment,
+                        Optional.ofNullable(timeout),
+                        tagOutput,
+                        false,
+                        Optional.empty()))
                 .run();
     }
 

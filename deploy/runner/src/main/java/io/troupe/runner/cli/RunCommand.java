@@ -5,6 +5,7 @@ import io.troupe.runner.job.JobSpec;
 import io.troupe.runner.jvm.RankJvm;
 import io.troupe.samples.UsageException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,6 +51,13 @@ public final class RunCommand implements Callable<Integer> {
     @Option(names = "--keep-going", description = "Let the other ranks go on when one is lost.")
     private boolean keepGoing;
 
+    @Option(
+            names = "--trace",
+            paramLabel = "FILE.json",
+            description =
+                    "Write a timeline of all ranks' calls in Chrome's trace format, and say who kept the others waiting.")
+    private @Nullable Path trace;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         for (String option : jvmOptions) {
@@ -61,7 +69,14 @@ public final class RunCommand implements Callable<Integer> {
         program.properties().forEach((key, value) -> options.add("-D" + key + "=" + value));
         RankJvm jvm = new RankJvm(RankJvm.ownJava(), options, program.classPath());
         return new Job(new JobSpec(
-                        ranks, program.program(), jvm, Map.of(), Optional.ofNullable(timeout), tagOutput, keepGoing))
+                        ranks,
+                        program.program(),
+                        jvm,
+                        Map.of(),
+                        Optional.ofNullable(timeout),
+                        tagOutput,
+                        keepGoing,
+                        Optional.ofNullable(trace)))
                 .run();
     }
 }

@@ -2,6 +2,7 @@ package io.troupe.runner.job;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.troupe.runner.trace.Timeline;
 import io.troupe.samples.UsageException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a job on this host, one JVM a rank, and says how it ended. */
 public final class Job {
@@ -47,13 +49,29 @@ public final class Job {
                 throw new UsageException("--link shm needs a directory that it can write to, and " + sharedMemory + " ("
                         + RankCommands.SHARED_MEMORY_KEY + ") is not one");
             }
-            int status = conclude(runRanks(workspace));
+            Timeline timeline = spec.trace().isPresent()
+                    ? new Timeline(spec.trace().get(), spec.size(), workspace.directory())
+                    : null;
+            int status = conclude(runRanks(workspace, timeline));
+            if (timeline != null && !write(timeline) && status == 0) {
+                return 1;
+            }
             if (status == 0 && ledger.usesTroupe()) {
                 spec.jvm().archive().createIfMissing(workspace.classList(), () -> signalled);
             }
             return status;
         } finally {
             finished.countDown();
+        }
+    }
+
+    private boolean write(Timeline timeline) {
+        try {
+            timeline.write().forEach(console::say);
+            return true;
+        } catch (IOException e) {
+            console.say("cannot write the trace: " + e);
+            return false;
         }
     }
 
@@ -67,8 +85,9 @@ public final class Job {
         }
     }
 
-    private Optional<Event.Cancelled> runRanks(Workspace workspace) throws IOException, InterruptedException {
-        RankCommands commands = new RankCommands(spec, workspace);
+    private Optional<Event.Cancelled> runRanks(Workspace workspace, @Nullable Timeline timeline)
+            throws IOException, InterruptedException {
+        RankCommands commands = new RankCommands(spec, workspace, timeline);
         List<RankProcess> processes = new ArrayList<>();
         try {
             for (int rank = 0; rank < spec.size(); rank++) {

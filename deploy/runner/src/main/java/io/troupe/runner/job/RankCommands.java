@@ -3,12 +3,14 @@ package io.troupe.runner.job;
 import io.troupe.runner.node.Secret;
 import io.troupe.runner.rank.RankMain;
 import io.troupe.runner.rank.RunnerLauncher;
+import io.troupe.runner.trace.Timeline;
 import java.io.File;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The command line and environment of each rank of a job. */
 final class RankCommands {
@@ -16,9 +18,11 @@ final class RankCommands {
 
     private final JobSpec spec;
     private final Workspace workspace;
+    private final @Nullable Timeline timeline;
     private final String secret = Secret.random();
 
-    RankCommands(JobSpec spec, Workspace workspace) {
+    RankCommands(JobSpec spec, Workspace workspace, @Nullable Timeline timeline) {
+        this.timeline = timeline;
         this.spec = spec;
         this.workspace = workspace;
     }
@@ -51,6 +55,12 @@ final class RankCommands {
         properties.put("troupe.node.rank", rank);
         properties.put("troupe.node.size", spec.size());
         properties.put("troupe.node.launcher", RunnerLauncher.class.getName());
+        // The runner gives the verdicts: it sees a rank end, and kills one that freezes. A vote among the ranks would
+        // down the healthy one of two.
+        properties.put("akka.cluster.downing-provider-class", "");
+        if (timeline != null) {
+            properties.put(RunnerLauncher.TRACE, timeline.ringOf(rank));
+        }
         properties.put(RankMain.RUNNER_PID, ProcessHandle.current().pid());
         properties.put(RankMain.SOCKET, workspace.socket(rank));
         workspace.sharedMemory().ifPresent(directory -> {

@@ -23,6 +23,7 @@ final class RankHistory {
     private @Nullable Message uncaught;
     private @Nullable Integer status;
     private boolean excused;
+    private @Nullable String frozenFor;
 
     RankHistory(int rank) {
         this.rank = rank;
@@ -51,6 +52,12 @@ final class RankHistory {
     void onExit(int exitStatus, Instant when) {
         status = exitStatus;
         beganLeaving(when);
+    }
+
+    /** The runner is killing this rank because it has not answered for this long. */
+    void onFrozen(String time) {
+        frozenFor = time;
+        beganLeaving(Instant.now());
     }
 
     private void beganLeaving(Instant when) {
@@ -107,6 +114,9 @@ final class RankHistory {
     }
 
     private String ending(int exitStatus, @Nullable String signal) {
+        if (frozenFor != null) {
+            return "did not answer for " + frozenFor + " (troupe.unreachable-timeout), and was killed";
+        }
         if (signal != null) {
             return "was killed by " + signal + " (status " + exitStatus + ")";
         }

@@ -6,9 +6,8 @@ import static java.util.stream.Collectors.joining;
 import io.troupe.runner.channel.Message;
 import io.troupe.runner.channel.Message.Kind;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.function.BooleanSupplier;
@@ -21,8 +20,8 @@ final class Supervisor {
     private static final Duration TO_REPORT = Duration.ofSeconds(3);
     /** How long shutdown hooks have before the JVM is killed. */
     private static final Duration TO_SHUT_DOWN = Duration.ofSeconds(3);
-    /** How long the last ranks of a job that keeps going may be silent before they count as frozen. */
-    private static final Duration TO_ANSWER = Duration.ofSeconds(20);
+    /** How long a killed JVM may take to end. */
+    private static final Duration TO_DIE = Duration.ofSeconds(20);
 
     private static final Duration TICK = Duration.ofSeconds(1);
     private static final int TIMED_OUT = 124;
@@ -33,7 +32,8 @@ final class Supervisor {
     private final BlockingQueue<Event> events;
     private final Consumer<Failure> onLoss;
     private final long startedNanos = System.nanoTime();
-    private final Map<Integer, Long> unansweredSince = new HashMap<>();
+    private final Watchdog watchdog;
+    private long tickedNanos = startedNanos;
     private Event.@Nullable Cancelled cancelled;
 
     /** {@code onLoss} hears of each failure that the job goes on after. */
@@ -48,6 +48,7 @@ final class Supervisor {
         this.processes = processes;
         this.events = events;
         this.onLoss = onLoss;
+        this.watchdog = new Watchdog(spec.size(), rank -> processes.get(rank).send(Message.of(Kind.PING)));
     }
 
     /** Returns when no rank is left, with the reason if the job was ended from outside. */
@@ -58,7 +59,8 @@ final class Supervisor {
                     .orElse(TICK);
             if (left.isNegative()) {
                 cancelled = timedOut(spec.timeout().orElseThrow());
-            } else if (!handleNext(left.compareTo(TICK) < 0 ? left : TICK) && spec.keepGoing()) {
+            } else {
+                handleNext(Collections.min(List.of(left, TICK.minus(since(tickedNanos)))));
                 killFrozenRanks();
             }
         }
@@ -71,9 +73,9 @@ final class Supervisor {
         String running = ledger.running().stream()
                 .map(history -> Integer.toString(history.rank()))
                 .collect(joining(", "));
-        String seconds = limit.toMillis() % 1000 == 0 ? "" + limit.toSeconds() : "" + limit.toMillis() / 1000.0;
         return new Event.Cancelled(
-                TIMED_OUT, "the job timed out after " + seconds + " s (--timeout); ranks still running: " + running);
+                TIMED_OUT,
+                "the job timed out after " + seconds(limit) + " (--timeout); ranks still running: " + running);
     }
 
     private void endRanks() throws InterruptedException {
@@ -90,26 +92,23 @@ final class Supervisor {
         handleUntil(() -> false, TO_SHUT_DOWN);
         ledger.running().forEach(RankHistory::excuse);
         processes.forEach(RankProcess::kill);
-        handleUntil(() -> false, TO_ANSWER);
+        handleUntil(() -> false, TO_DIE);
     }
 
-    /** A frozen rank that the others carried on without would otherwise keep the job open for ever. */
+    /** A frozen rank would hold up the others for ever. Its death is the verdict that lets them fail or go on. */
     private void killFrozenRanks() {
-        List<RankHistory> running = ledger.running();
-        if (running.size() == spec.size()) {
-            return;
+        Duration elapsed = since(tickedNanos);
+        if (elapsed.compareTo(TICK) >= 0) {
+            tickedNanos = System.nanoTime();
+            watchdog.onTick(elapsed).forEach((rank, limit) -> {
+                ledger.rank(rank).onFrozen(seconds(limit));
+                processes.get(rank).kill();
+            });
         }
-        boolean allSilent = true;
-        for (RankHistory history : running) {
-            if (unansweredSince.putIfAbsent(history.rank(), System.nanoTime()) == null) {
-                processes.get(history.rank()).send(Message.of(Kind.PING));
-            }
-            long asked = unansweredSince.getOrDefault(history.rank(), System.nanoTime());
-            allSilent &= since(asked).compareTo(TO_ANSWER) > 0;
-        }
-        if (allSilent) {
-            running.forEach(history -> processes.get(history.rank()).kill());
-        }
+    }
+
+    private static String seconds(Duration time) {
+        return (time.toMillis() % 1000 == 0 ? "" + time.toSeconds() : "" + time.toMillis() / 1000.0) + " s";
     }
 
     private void handleUntil(BooleanSupplier done, Duration limit) throws InterruptedException {
@@ -133,9 +132,13 @@ final class Supervisor {
 
     private void onMessage(int rank, Message message) {
         ledger.rank(rank).onMessage(message);
-        unansweredSince.remove(rank);
+        watchdog.onHeard(rank);
         if (message.kind() == Kind.LISTENING) {
+            watchdog.watch(rank, Duration.parse(message.detail()));
             introduce(rank);
+        } else if (message.kind() == Kind.EXITING && !spec.keepGoing()) {
+            // It has hung up, and its shutdown hooks may take their time.
+            watchdog.forget(rank);
         }
     }
 
@@ -154,6 +157,7 @@ final class Supervisor {
     private void onExit(Event.Exited exited) {
         RankHistory history = ledger.rank(exited.rank());
         history.onExit(exited.status(), exited.when());
+        watchdog.forget(exited.rank());
         history.address().ifPresent(address -> {
             Message notice = Message.of(Kind.PEER_EXITED, address);
             ledger.running().forEach(survivor -> processes.get(survivor.rank()).send(notice));

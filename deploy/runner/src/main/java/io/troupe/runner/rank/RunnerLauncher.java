@@ -9,7 +9,13 @@ import io.troupe.collectives.Launcher;
 import io.troupe.runner.channel.Channel;
 import io.troupe.runner.channel.Message;
 import io.troupe.runner.channel.Message.Kind;
+import io.troupe.runner.trace.CallRing;
 import io.troupe.runtime.TroupeException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * static.
  */
 public final class RunnerLauncher implements Launcher {
+    /** The system property that holds the path of this rank's {@link CallRing}, if the job is traced. */
+    public static final String TRACE = "troupe.runner.trace";
+
     private static final BlockingQueue<String> seeds = new LinkedBlockingQueue<>();
     private static volatile @Nullable Channel runner;
     private static volatile @Nullable Cluster cluster;
@@ -46,7 +55,8 @@ public final class RunnerLauncher implements Launcher {
     public Optional<String> started(ActorSystem<?> system) {
         Cluster own = Cluster.get(system);
         cluster = own;
-        report(Message.of(Kind.LISTENING, own.selfAddress().toString()));
+        Duration patience = system.settings().config().getDuration("troupe.unreachable-timeout");
+        report(new Message(Kind.LISTENING, Instant.now(), own.selfAddress().toString(), patience.toString()));
         try {
             Address seed = AddressFromURIString.parse(seeds.take());
             return Optional.of(
@@ -66,6 +76,16 @@ public final class RunnerLauncher implements Launcher {
     @Override
     public void closing() {
         report(Message.of(Kind.CLOSING));
+    }
+
+    @Override
+    public Optional<Tracer> tracer() {
+        String ring = System.getProperty(TRACE);
+        try {
+            return ring == null ? Optional.empty() : Optional.of(CallRing.open(Path.of(ring)));
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot open this rank's trace", e);
+        }
     }
 
     private static void report(Message message) {

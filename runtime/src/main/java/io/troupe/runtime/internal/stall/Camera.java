@@ -22,7 +22,6 @@ import io.troupe.runtime.internal.stall.Snapshot.Wait;
 import io.troupe.runtime.internal.wire.Peer;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -88,7 +87,7 @@ final class Camera {
 
     private Picture underLock(List<TurnId> asked) {
         long now = System.nanoTime();
-        Map<Operation, Held> held = new IdentityHashMap<>();
+        Map<Operation, Held> held = new HashMap<>();
         progress.waiters().parked().forEach(parked -> note(parked.until(), Hold.BLOCKS, parked, held));
         Function<ChannelOperation, Held> holdOf =
                 call -> held.getOrDefault(call, new Held(Hold.BACKGROUND, call.startedNanos(), null));
