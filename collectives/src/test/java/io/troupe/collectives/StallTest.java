@@ -33,12 +33,22 @@ class StallTest {
     void aLateRankIsNamedOnAllRanksAndTheCommunicatorGoesOn() {
         CountDownLatch failed = new CountDownLatch(2);
         cluster.run(3, world -> {
+            // It links every pair, so that the messages below come behind the news of the timeout.
+            for (int rank = 0; rank < 3; rank++) {
+                world.sendReceive(
+                        Data.EMPTY, (world.rank() + rank) % 3, 0, Data.EMPTY, (world.rank() + 3 - rank) % 3, 0);
+            }
             world.bcast(new int[1], 0);
             if (world.rank() == 2) {
                 failed.await();
+                world.receive(Data.EMPTY, 0, 1);
+                world.receive(Data.EMPTY, 1, 1);
             }
             TroupeException thrown = thrownBy(() -> world.allreduce(new int[1], Op.SUM));
-            failed.countDown();
+            if (world.rank() != 2) {
+                world.send(Data.EMPTY, 2, 1);
+                failed.countDown();
+            }
             assertThat(thrown.reason()).isEqualTo(Reason.TIMEOUT);
             assertThat(thrown.getMessage())
                     .containsPattern("Rank 2 \\(.*\\) has not entered it: it is running user code")

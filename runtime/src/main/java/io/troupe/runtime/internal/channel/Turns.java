@@ -158,7 +158,7 @@ public final class Turns {
 
     void onNotice(int source, Notice notice) {
         if (notice.kind() == Notice.Kind.TIMED_OUT) {
-            onFailure(notice.number(), Failure.of(Reason.TIMEOUT, notice.text()), false);
+            onFailure(notice.number(), Failure.of(Reason.TIMEOUT, notice.text()), true);
             return;
         }
         Reason reason = notice.kind() == Notice.Kind.MISMATCHED ? Reason.MISMATCH : Reason.PEER_FAILED;
