@@ -23,4 +23,5 @@ jobs:
           distribution: temurin
           java-version: ${{ matrix.jdk }}
           cache: maven
-      - run: mvn --batch-mode --no-transfer-progress verify
+      - uses: azure/setup-helm@v4
+      - run: .ci/run

@@ -1,0 +1,65 @@
+{{- if not (include "troupe.isService" .) }}
+{{- $name := include "troupe.name" . }}
+{{- /* Pods may have to wait for a node and for their image. */}}
+{{- $options := list "-Dtroupe.join-timeout=5m" }}
+{{- if .Values.tlsSecretName }}
+{{- $options = concat $options (list
+  "-Dakka.remote.artery.transport=tls-tcp"
+  "-Dakka.remote.artery.ssl.ssl-engine-provider=akka.remote.artery.tcp.ssl.RotatingKeysSSLEngineProvider"
+  "-Dakka.remote.artery.ssl.rotating-keys-engine.secret-mount-point=/etc/troupe/tls") }}
+{{- end }}
+apiVersion: batch/v1
+kind: Job
+metadata: {{- include "troupe.metadata" (list . "") | nindent 2 }}
+spec:
+  completionMode: Indexed
+  completions: {{ int .Values.ranks }}
+  parallelism: {{ int .Values.ranks }}
+  # One rank's failure fails the others, so a restart costs each index one try. There is no maxFailedIndexes: it would
+  # delete the pods that are still running, and with them the message of the rank that failed first.
+  backoffLimitPerIndex: {{ int .Values.restarts }}
+  podReplacementPolicy: Failed
+  podFailurePolicy:
+    rules:
+      # A bad argument would be as bad the next time.
+      - action: FailJob
+        onExitCodes: {containerName: troupe, operator: In, values: [2]}
+  template:
+    metadata:
+      labels: {{- include "troupe.selector" . | nindent 8 }}
+    spec:
+      restartPolicy: Never
+      subdomain: {{ quote $name }}
+      {{- include "troupe.pod" . | nindent 6 }}
+      containers:
+        - {{ include "troupe.container" . | indent 10 | trim }}
+          command:
+            {{- include "troupe.java" (list . $options) | nindent 12 }}
+            - io.troupe.runner.TroupeCommand
+            - node
+            - --size={{ int .Values.ranks }}
+            - --seed={{ $name }}-0.{{ include "troupe.domain" . }}
+            - --port=25520
+            # Not its name, which may still resolve to the pod that this one replaces.
+            - --bind=$(POD_IP)
+            - --advertise=$(POD_IP)
+            - --termination-log=/dev/termination-log
+            - --secret-file=/etc/troupe/secret/secret
+          args: {{- include "troupe.words" (prepend (default list .Values.args) .Values.job) | trim | nindent 12 }}
+          env:
+            - name: POD_IP
+              valueFrom: {fieldRef: {fieldPath: status.podIP}}
+            {{- with .Values.env }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          ports: {{- include "troupe.ports" . | nindent 12 }}
+          volumeMounts:
+            - {name: troupe-secret, mountPath: /etc/troupe/secret, readOnly: true}
+            {{- include "troupe.volumeMounts" . | nindent 12 }}
+      volumes:
+        - name: troupe-secret
+          secret:
+            secretName: {{ default $name .Values.secretName | quote }}
+            items: [{key: secret, path: secret}]
+        {{- include "troupe.volumes" . | nindent 8 }}
+{{- end }}
