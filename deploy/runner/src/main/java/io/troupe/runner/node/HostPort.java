@@ -5,15 +5,16 @@ import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A host and perhaps a port: {@code HOST}, {@code HOST:PORT}, or for IPv6 {@code [ADDRESS]:PORT}. */
+/** A host and perhaps a port: {@code HOST}, {@code HOST:PORT}, or for IPv6 {@code ADDRESS} or {@code [ADDRESS]:PORT}. */
 record HostPort(String host, OptionalInt port) {
     static final int MAX_PORT = 65_535;
 
     private static final Pattern FORM = Pattern.compile("(\\[[^\\]\\s]+]|[\\w.-]+)(?::(\\d{1,5}))?");
+    private static final Pattern BARE_IPV6 = Pattern.compile("(\\p{XDigit}{0,4}:){2,7}[\\p{XDigit}.]*");
 
     /** The option is named in the error. */
     static HostPort parse(String option, String text) {
-        Matcher form = FORM.matcher(text);
+        Matcher form = FORM.matcher(BARE_IPV6.matcher(text).matches() ? "[" + text + "]" : text);
         if (form.matches()) {
             if (form.group(2) == null) {
                 return new HostPort(form.group(1), OptionalInt.empty());

@@ -19,7 +19,7 @@ class AddressesTest {
         @Override
         public InetAddress resolve(String host) throws UnknownHostException {
             String literal = names.getOrDefault(host, host);
-            if (!literal.matches("[\\d.]+")) {
+            if (!literal.matches("[\\d.]+|\\[.*]")) {
                 throw new UnknownHostException(host + " did not resolve");
             }
             return InetAddress.getByName(literal);
@@ -44,6 +44,13 @@ class AddressesTest {
     void rankZeroKeepsTheSeedsNameWhateverItAdvertises() throws Exception {
         assertThat(of(0, "head", null, "10.9.9.9"))
                 .isEqualTo(new Addresses("head:25520", "0.0.0.0", "head", "10.9.9.9", 25520));
+    }
+
+    @Test
+    void anIpv6AddressNeedsBracketsOnlyBeforeAPort() throws Exception {
+        assertThat(of(1, "head", "fd00::7", "fd00::7"))
+                .isEqualTo(new Addresses("head:25520", "[fd00:0:0:0:0:0:0:7]", "[fd00::7]", "[fd00::7]", 25522));
+        assertThat(of(1, "head", null, "[fd00::7]:9000").port()).isEqualTo(9000);
     }
 
     @Test
