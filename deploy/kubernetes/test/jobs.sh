@@ -24,7 +24,7 @@ scenario_cg() {
   helm upgrade "$release" "$here/troupe" --reuse-values >/dev/null
   [[ -n $before && $("${secret[@]}") == "$before" ]] || fail "the upgrade changed the secret"
   await_job Complete
-  expect "$(log_of 0)" 'SUCCESSFUL'
+  expect "$(log_of 0)" '^VERIFIED'
 }
 
 scenario_conformance() {
@@ -32,10 +32,10 @@ scenario_conformance() {
   for file in "$vectors"/*; do files+=("/vectors/${file##*/}"); done
   kubectl create configmap vectors --from-file "$vectors" >/dev/null
   make_tls_secret
-  install_job 3 conformance --directory /shared "${files[@]}" -- "${shared_volume[@]}" \
+  install_job 3 conformance "${files[@]}" -- "${shared_volume[@]}" \
     --set 'volumes[1].name=vectors,volumes[1].configMap.name=vectors' \
     --set 'volumeMounts[1].name=vectors,volumeMounts[1].mountPath=/vectors' \
-    --set "tlsSecretName=$release-tls" --set 'javaOptions={-Dakka.loglevel=INFO,-Dtroupe.link=tcp}'
+    --set "tlsSecretName=$release-tls" --set 'javaOptions={-Djava.io.tmpdir=/shared,-Dakka.loglevel=INFO,-Dtroupe.link=tcp}'
   await_job Complete
   expect "$(log_of 0)" 'transport \[Artery tls-tcp\]'
   expect "$(log_of 0)" '[1-9][0-9]* passed, 0 failed'
