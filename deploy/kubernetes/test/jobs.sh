@@ -6,11 +6,11 @@ shared_volume=(
   --set 'volumeMounts[0].name=shared,volumeMounts[0].mountPath=/shared'
 )
 
-# install_job RANKS JOB [ARG ...] [-- HELM_OPTION ...]
+# install_job RANKS JOB [ARG ...] [--with HELM_OPTION ...]
 install_job() {
   local options=(--set "ranks=$1" --set "job=$2") index=0
   shift 2
-  while (($#)) && [[ $1 != -- ]]; do
+  while (($#)) && [[ $1 != --with ]]; do
     options+=(--set-literal "args[$((index++))]=$1")
     shift
   done
@@ -32,7 +32,7 @@ scenario_conformance() {
   for file in "$vectors"/*; do files+=("/vectors/${file##*/}"); done
   kubectl create configmap vectors --from-file "$vectors" >/dev/null
   make_tls_secret
-  install_job 3 conformance "${files[@]}" -- "${shared_volume[@]}" \
+  install_job 3 conformance "${files[@]}" --with "${shared_volume[@]}" \
     --set 'volumes[1].name=vectors,volumes[1].configMap.name=vectors' \
     --set 'volumeMounts[1].name=vectors,volumeMounts[1].mountPath=/vectors' \
     --set "tlsSecretName=$release-tls" --set 'javaOptions={-Djava.io.tmpdir=/shared,-Dakka.loglevel=INFO,-Dtroupe.link=tcp}'
@@ -57,7 +57,7 @@ scenario_arguments() {
 }
 
 scenario_limits() {
-  install_job 1 Probe limits -- --set resources.limits.memory=384Mi
+  install_job 1 Probe limits --with --set resources.limits.memory=384Mi
   await_job Complete
   local line
   for line in 'heap 1[12][0-9] MiB' 'direct 4[0-8] MiB' 'shm 9 MiB' 'root is writable: false' 'user 65532' 'token: false'; do
@@ -72,7 +72,7 @@ scenario_failure() {
   expect "$(message_of 0)" 'rank 0 failed: .*[Rr]ank 1'
 
   helm uninstall "$release" --cascade foreground --wait >/dev/null
-  install_job 1 NoSuchClass -- --set restarts=3
+  install_job 1 NoSuchClass --with --set restarts=3
   await_job Failed
   expect "$(message_of 0)" "'NoSuchClass' is neither a class"
   has_pods 1 || fail "a bad argument was tried again"
@@ -90,7 +90,7 @@ scenario_deletion() {
 
 # Rank 0 makes no call, so its world is still open when rank 1's replacement arrives.
 scenario_second_claim() {
-  install_job 2 Probe idle -- --set restarts=1
+  install_job 2 Probe idle --with --set restarts=1
   await "rank 1 to join" prints joined log_of 1
   kubectl delete "$(pod_of 1)" >/dev/null
   await "the replacement to be refused" prints 'rank 1 failed' message_of 1
@@ -103,7 +103,7 @@ scenario_second_claim() {
 scenario_restart() {
   local plate=(--size 256 --steps 30000) checksum
   install_job 2 heat "${plate[@]}" --checkpoint /shared/plate --checkpoint-every 500 --resume-if-exists /shared/plate \
-    -- "${shared_volume[@]}" --set restarts=1
+    --with "${shared_volume[@]}" --set restarts=1
   await "a checkpoint" prints 'Saved step' log_of 0
   kubectl delete "$(pod_of 0)" >/dev/null
   await_job Complete
