@@ -112,6 +112,6 @@ END
 }
 
 delete_namespace() {
-  kubectl delete namespace "$namespace" --wait=false >/dev/null
+  kubectl delete namespace "$namespace" --wait=false &>/dev/null
   [[ -n ${STORAGE_CLASS:-} ]] || kubectl delete persistentvolume "$namespace" --wait=false --ignore-not-found &>/dev/null
 }

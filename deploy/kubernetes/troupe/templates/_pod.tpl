@@ -32,9 +32,6 @@ securityContext:
 - -XX:MaxDirectMemorySize={{ include "troupe.directMiB" $root }}m
 - -Dtroupe.spin={{ include "troupe.spin" $root }}
 - -Dsun.misc.unsafe.memory.access=allow
-# A pod that is replaced keeps its name and changes its address.
-- -Dsun.net.inetaddr.ttl=2
-- -Dsun.net.inetaddr.negative.ttl=0
 {{- include "troupe.words" (concat (last .) (default list $root.Values.javaOptions)) }}
 - -cp
 - /opt/troupe/lib/*:/opt/troupe/jobs/*

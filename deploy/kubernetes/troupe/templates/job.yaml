@@ -1,7 +1,7 @@
 {{- if not (include "troupe.isService" .) }}
 {{- $name := include "troupe.name" . }}
-{{- /* Pods may have to wait for a node and for their image. */}}
-{{- $options := list "-Dtroupe.join-timeout=5m" }}
+{{- /* Pods may have to wait for a node and for their image. After a restart, rank 0's name has a new address. */}}
+{{- $options := list "-Dtroupe.join-timeout=5m" "-Dsun.net.inetaddr.ttl=2" }}
 {{- if .Values.tlsSecretName }}
 {{- $options = concat $options (list
   "-Dakka.remote.artery.transport=tls-tcp"
