@@ -48,6 +48,7 @@ final class Newcomer extends AbstractBehavior<Newcomer.Command> {
 
     private Newcomer(ActorContext<Command> context, TimerScheduler<Command> timers, List<Address> seeds) {
         super(context);
+        context.setLoggerName(Newcomer.class);
         this.timers = timers;
         this.cluster = Cluster.get(context.getSystem());
         Address self = cluster.selfMember().address();

@@ -3,6 +3,7 @@ package io.troupe.samples.kmeans;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,12 @@ record RunStatus(
 
     static RunStatus joining(String id, int nodes) {
         return new RunStatus(id, State.JOINING, 0, nodes, nodes, List.of(), null);
+    }
+
+    static String reason(Throwable failure) {
+        return failure instanceof CompletionException && failure.getCause() != null
+                ? reason(failure.getCause())
+                : String.valueOf(failure.getMessage());
     }
 
     RunStatus failed(String why) {

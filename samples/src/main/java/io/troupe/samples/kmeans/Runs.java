@@ -12,6 +12,7 @@ import akka.cluster.typed.Cluster;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.troupe.collectives.Communicator;
 import io.troupe.collectives.Troupe;
+import io.troupe.collectives.metrics.TroupeMetrics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +89,7 @@ final class Runs extends AbstractBehavior<Runs.Command> {
 
     private Runs(ActorContext<Command> context, MeterRegistry meters) {
         super(context);
+        context.setLoggerName(Runs.class);
         this.cluster = Cluster.get(context.getSystem());
         this.meters = meters;
         this.reports = context.messageAdapter(RunStatus.class, Reported::new);
@@ -162,6 +164,7 @@ final class Runs extends AbstractBehavior<Runs.Command> {
             joined.world().close();
             return this;
         }
+        new TroupeMetrics(joined.world(), "kmeans").bindTo(meters);
         ActorRef<Trainer.Command> trainer = getContext()
                 .spawnAnonymous(Trainer.create(invitation.id(), invitation.spec(), joined.world(), reports));
         getContext().watchWith(trainer, new TrainerStopped(invitation.id(), trainer));
@@ -180,7 +183,7 @@ final class Runs extends AbstractBehavior<Runs.Command> {
         if (run.askedHere && run.attempt < MAX_ATTEMPTS && crew.ready()) {
             invite(crew, invitation.id(), run.attempt + 1, invitation.spec());
         } else if (run.askedHere) {
-            record(run.status.failed(String.valueOf(notJoined.cause().getMessage())));
+            record(run.status.failed(RunStatus.reason(notJoined.cause())));
         } else {
             runs.remove(invitation.id());
         }

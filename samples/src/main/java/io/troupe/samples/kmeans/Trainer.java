@@ -85,6 +85,7 @@ final class Trainer extends AbstractBehavior<Trainer.Command> {
             Communicator world,
             ActorRef<RunStatus> reportTo) {
         super(context);
+        context.setLoggerName(Trainer.class);
         this.timers = timers;
         this.id = id;
         this.spec = spec;
@@ -111,9 +112,7 @@ final class Trainer extends AbstractBehavior<Trainer.Command> {
                 .onMessage(Interrupted.class, this::onInterrupted)
                 .onMessage(Agreed.class, this::onAgreed)
                 .onMessage(Shrunk.class, this::onShrunk)
-                .onMessage(
-                        Failed.class,
-                        failed -> fail(String.valueOf(failed.cause().getMessage())))
+                .onMessage(Failed.class, failed -> fail(RunStatus.reason(failed.cause())))
                 .onSignal(PostStop.class, stop -> onStop())
                 .build();
     }
@@ -172,9 +171,7 @@ final class Trainer extends AbstractBehavior<Trainer.Command> {
     }
 
     private Behavior<Command> onInterrupted(Interrupted interrupted) {
-        getContext()
-                .getLog()
-                .warn("Run {} was interrupted: {}", id, interrupted.cause().getMessage());
+        getContext().getLog().warn("Run {} was interrupted: {}", id, RunStatus.reason(interrupted.cause()));
         ranks.revoke();
         return pipe(() -> ranks.agreeAsync(false), Agreed::new, Failed::new);
     }

@@ -114,6 +114,8 @@ class KMeansServiceTest {
         assertTrainsOnAll(1);
         assertThat(client(2).get("/health/ready").status()).isEqualTo(200);
         assertThat(client(2).get("/metrics").body()).contains("kmeans_runs_total{state=\"verified\"}");
+        await().untilAsserted(() -> assertThat(client(2).get("/metrics").body())
+                .containsPattern("troupe_calls_seconds_count\\{call=\"allreduce\".*world=\"kmeans\"} 7"));
     }
 
     @Test

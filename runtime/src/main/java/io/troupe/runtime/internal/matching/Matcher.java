@@ -19,6 +19,7 @@ public final class Matcher<R, M> {
     private final KeyedQueues<Waiting> messages = new KeyedQueues<>();
     private long posts;
     private int wildcards;
+    private int held;
 
     /** A receive that no message has matched. */
     public final class Posted {
@@ -59,6 +60,7 @@ public final class Matcher<R, M> {
         }
 
         public void remove() {
+            held -= entries.isEmpty() ? 0 : 1;
             entries.forEach(messages::remove);
             entries.clear();
         }
@@ -77,7 +79,13 @@ public final class Matcher<R, M> {
         waiting.entries.add(messages.add(key(source, ANY), waiting));
         waiting.entries.add(messages.add(key(ANY, tag), waiting));
         waiting.entries.add(messages.add(key(ANY, ANY), waiting));
+        held++;
         return waiting;
+    }
+
+    /** How many messages no receive has matched. */
+    public int held() {
+        return held;
     }
 
     /** The receive that a message would take. It stays posted until it is removed. */

@@ -37,6 +37,10 @@ final class Outbox {
         this.credit = limits.eagerCredit();
     }
 
+    int size() {
+        return queue.size() + offered.size() + granted.size();
+    }
+
     boolean hasFrames() {
         return !queue.isEmpty() || !granted.isEmpty();
     }

@@ -53,6 +53,7 @@ public final class Peer implements Pollable {
     private boolean unflushed;
     private boolean reportDrained;
     private @Nullable Exception writeFailure;
+    private long receivedBytes;
     private State state = State.PRESENT;
     private String whyGone = "";
 
@@ -96,6 +97,15 @@ public final class Peer implements Pollable {
 
     public boolean isDrained() {
         return linkClosed || (!outbox.hasFrames() && !unflushed);
+    }
+
+    public long receivedBytes() {
+        return receivedBytes;
+    }
+
+    /** How many messages wait for the link, or for the peer to take them. */
+    public int unsent() {
+        return outbox.size();
     }
 
     public void reportDrained() {
@@ -218,6 +228,7 @@ public final class Peer implements Pollable {
 
     private void onFrame(int at, int frameBytes) throws IOException {
         if (link != null) {
+            receivedBytes += frameBytes;
             inbox.onFrame(link.inbound(), in, at, frameBytes);
         }
     }

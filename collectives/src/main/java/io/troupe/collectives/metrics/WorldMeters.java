@@ -1,0 +1,147 @@
+package io.troupe.collectives.metrics;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.FunctionTimer;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.troupe.runtime.internal.channel.Statistics;
+import io.troupe.runtime.internal.channel.Statistics.Census;
+import io.troupe.runtime.internal.channel.Statistics.Sort;
+import io.troupe.runtime.internal.channel.Statistics.Totals;
+import io.troupe.runtime.internal.link.LinkKind;
+import io.troupe.runtime.internal.world.World;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+
+/** One rank's meters in one registry. They only read its totals, so no registry's code runs under the progress lock. */
+final class WorldMeters implements Statistics.Listener {
+    /** Worlds that share their tags replace and remove each other's meters one at a time. */
+    private static final Object REGISTRATION = new Object();
+
+    private final World world;
+    private final MeterRegistry registry;
+    private final Tags tags;
+    private final Statistics statistics;
+    private final List<Meter> registered = new ArrayList<>();
+    private boolean removed;
+
+    WorldMeters(World world, MeterRegistry registry, Tags tags) {
+        this.world = world;
+        this.registry = registry;
+        this.tags = tags;
+        this.statistics =
+                new Statistics(world.router(), world.roster().members().size(), this);
+    }
+
+    void bind() {
+        for (LinkKind kind : List.of(LinkKind.SHM, LinkKind.TCP, LinkKind.ARTERY)) {
+            Tags ofKind = tags.and("link", kind.name().toLowerCase(Locale.ROOT));
+            gauge(
+                    "troupe.links",
+                    ofKind,
+                    "Open links to other ranks",
+                    now -> now.links().getOrDefault(kind, 0L));
+        }
+        gauge("troupe.peers.lost", tags, "Ranks that this one has lost", Census::lostPeers);
+        gauge("troupe.calls.active", tags, "Calls in progress", Census::calls);
+        gauge("troupe.queue.unsent", tags, "Messages that wait for a link or for their receiver", Census::unsent);
+        gauge("troupe.queue.unmatched", tags, "Messages that have come before their receive", Census::unmatched);
+        counter(
+                "troupe.links.received",
+                tags,
+                "bytes",
+                "Frames from other ranks",
+                statistics,
+                all -> all.census().receivedBytes());
+        world.progress().execute(statistics::start);
+        world.departed().thenRun(this::removeAll);
+        world.ended().thenRun(this::removeAll);
+    }
+
+    @Override
+    public void onCalls(Sort sort, Totals totals) {
+        world.progress().callbacks().execute(() -> {
+            Tags ofSort = tags.and("call", sort.kind(), "outcome", sort.failed() ? "failure" : "success");
+            add(
+                    "troupe.calls",
+                    ofSort,
+                    () -> FunctionTimer.builder(
+                                    "troupe.calls",
+                                    totals,
+                                    sums -> sums.calls().get(),
+                                    sums -> (double) sums.nanos().get(),
+                                    NANOSECONDS)
+                            .description("Calls that have ended")
+                            .tags(ofSort)
+                            .register(registry));
+            counter("troupe.calls.size", ofSort, "bytes", "The calls' data", totals.bytes(), AtomicLong::doubleValue);
+        });
+    }
+
+    @Override
+    public void onPeer(int worldRank, AtomicLong waitedNanos) {
+        world.progress().callbacks().execute(() -> {
+            Tags ofPeer = tags.and("peer", worldRank == Statistics.OTHER_PEERS ? "other" : Integer.toString(worldRank));
+            counter(
+                    "troupe.peer.wait",
+                    ofPeer,
+                    "seconds",
+                    "Time that a call was waiting for the peer",
+                    waitedNanos,
+                    nanos -> nanos.doubleValue() / 1e9);
+        });
+    }
+
+    private void gauge(String name, Tags own, String description, ToDoubleFunction<Census> value) {
+        add(
+                name,
+                own,
+                () -> Gauge.builder(name, statistics, all -> value.applyAsDouble(all.census()))
+                        .description(description)
+                        .tags(own)
+                        .register(registry));
+    }
+
+    private <T> void counter(
+            String name, Tags own, String unit, String description, T source, ToDoubleFunction<T> value) {
+        add(
+                name,
+                own,
+                () -> FunctionCounter.builder(name, source, value)
+                        .description(description)
+                        .baseUnit(unit)
+                        .tags(own)
+                        .register(registry));
+    }
+
+    /** A registry would keep the meter that it has under this name and tags, which reads an earlier world. */
+    private void add(String name, Tags own, Supplier<Meter> registration) {
+        synchronized (REGISTRATION) {
+            if (!removed) {
+                registry.removeByPreFilterId(new Meter.Id(name, own, null, null, Meter.Type.OTHER));
+                registered.add(registration.get());
+            }
+        }
+    }
+
+    private void removeAll() {
+        synchronized (REGISTRATION) {
+            removed = true;
+            Set<Meter> present = Collections.newSetFromMap(new IdentityHashMap<>());
+            present.addAll(registry.getMeters());
+            registered.stream().filter(present::contains).forEach(registry::remove);
+            registered.clear();
+        }
+    }
+}
