@@ -11,7 +11,7 @@ import io.troupe.rma.internal.actor.Host;
 import io.troupe.rma.internal.origin.Exposure;
 import io.troupe.rma.internal.origin.Origin;
 import io.troupe.rma.internal.protocol.Access;
-import io.troupe.rma.internal.target.Exposed;
+import io.troupe.rma.internal.server.Exposed;
 import io.troupe.runtime.TroupeException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

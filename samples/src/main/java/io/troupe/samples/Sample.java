@@ -10,6 +10,7 @@ public enum Sample {
     CG("io.troupe.samples.cg.Cg", "NAS CG: conjugate gradients with allgatherv and allreduce"),
     EP("io.troupe.samples.ep.Ep", "NAS EP: independent random numbers, tallied with allreduce"),
     IS("io.troupe.samples.is.Is", "NAS IS: a bucket sort with alltoall and alltoallv"),
+    GUPS("io.troupe.samples.gups.Gups", "HPCC RandomAccess: one-sided accumulates into a shared table"),
     BENCH("io.troupe.samples.bench.Bench", "Latency and bandwidth of the main calls, as CSV"),
     FILE_BENCH("io.troupe.samples.bench.FileBench", "A collective file write, timed against a plain one"),
     HEAT("io.troupe.samples.heat.Heat", "A stencil with a halo exchange, checkpoints and a picture"),

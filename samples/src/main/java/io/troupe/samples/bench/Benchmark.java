@@ -14,6 +14,8 @@ enum Benchmark {
     ALLTOALL(64 << 10),
     REDUCE_SCATTER(64 << 10),
     PACK_VECTOR(1 << 20),
+    FETCH_AND_OP(8),
+    ACCUMULATE(1 << 20),
     ;
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of gives an immutable list
@@ -30,7 +32,7 @@ enum Benchmark {
 
     /** Whether its only meaningful size is the standard one. */
     boolean hasFixedSize() {
-        return this == BARRIER;
+        return this == BARRIER || this == FETCH_AND_OP;
     }
 
     int leastRanks() {

@@ -44,6 +44,8 @@ final class Trials {
             case ALLTOALL -> trials.alltoall();
             case REDUCE_SCATTER -> trials.reduceScatter();
             case PACK_VECTOR -> trials.packVector();
+            case FETCH_AND_OP -> new WindowTrials(world, cell).fetchAndOp();
+            case ACCUMULATE -> new WindowTrials(world, cell).accumulate();
         };
     }
 

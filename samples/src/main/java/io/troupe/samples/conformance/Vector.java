@@ -21,6 +21,7 @@ record Vector(String id, int ranks, Case calls) {
                     case "datatypes" -> new DatatypeCase(line);
                     case "collectives" -> new CollectiveCase(line, ranks);
                     case "files" -> new FileCase(line, ranks);
+                    case "rma" -> new WindowCase(line, ranks);
                     default -> throw id.isNot("the id of a case in a known suite");
                 };
         return new Vector(id.text(), ranks, calls);

@@ -3,7 +3,7 @@ package io.troupe.rma.internal.actor;
 import io.troupe.rma.internal.origin.Lane;
 import io.troupe.rma.internal.origin.Locking;
 import io.troupe.rma.internal.origin.Origin;
-import io.troupe.rma.internal.target.Server;
+import io.troupe.rma.internal.server.Server;
 import io.troupe.rma.internal.transport.Courier;
 import io.troupe.rma.internal.transport.Message;
 import io.troupe.runtime.Status;

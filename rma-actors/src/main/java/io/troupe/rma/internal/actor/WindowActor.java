@@ -10,7 +10,7 @@ import akka.actor.typed.javadsl.Behaviors;
 import io.troupe.rma.internal.origin.Lane;
 import io.troupe.rma.internal.origin.Origin;
 import io.troupe.rma.internal.origin.Wait;
-import io.troupe.rma.internal.target.Server;
+import io.troupe.rma.internal.server.Server;
 import io.troupe.rma.internal.transport.Courier;
 import io.troupe.rma.internal.transport.Message;
 import io.troupe.runtime.internal.channel.Channel;

@@ -1,4 +1,4 @@
-package io.troupe.rma.internal.target;
+package io.troupe.rma.internal.server;
 
 import io.troupe.rma.internal.protocol.BatchReader;
 import io.troupe.rma.internal.protocol.Entry;

@@ -1,4 +1,4 @@
-package io.troupe.rma.internal.target;
+package io.troupe.rma.internal.server;
 
 import io.troupe.datatypes.internal.view.View;
 import io.troupe.rma.internal.protocol.Entry;

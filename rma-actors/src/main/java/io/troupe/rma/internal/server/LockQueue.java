@@ -1,4 +1,4 @@
-package io.troupe.rma.internal.target;
+package io.troupe.rma.internal.server;
 
 import java.util.ArrayDeque;
 import java.util.BitSet;

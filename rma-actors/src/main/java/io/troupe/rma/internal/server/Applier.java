@@ -1,4 +1,4 @@
-package io.troupe.rma.internal.target;
+package io.troupe.rma.internal.server;
 
 import io.troupe.datatypes.internal.layout.Layout;
 import io.troupe.datatypes.internal.view.View;
