@@ -1,0 +1,10 @@
+package mpi;
+
+/** The kinds of element by which MPI says where a predefined op applies. */
+enum Family {
+    INTEGER,
+    FLOATING,
+    COMPLEX,
+    PAIR,
+    NONE
+}
