@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -21,6 +22,7 @@ import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
 import mpi.TroupeInterop;
+import org.awaitility.Awaitility;
 
 /** One rank of a job that runs every check. A check is a public method, which all ranks call. */
 abstract class Checks {
@@ -35,7 +37,9 @@ abstract class Checks {
             ReductionChecks.class,
             CommunicatorChecks.class,
             TopologyChecks.class,
-            IntercommChecks.class);
+            IntercommChecks.class,
+            WindowChecks.class,
+            FileChecks.class);
 
     /** What memory holds before a call, and where a call must not write. */
     static final int UNSET = -7;
@@ -162,8 +166,8 @@ abstract class Checks {
         return type;
     }
 
-    static <T> T eventually(java.util.concurrent.Callable<T> poll) {
-        return org.awaitility.Awaitility.await()
+    static <T> T eventually(Callable<T> poll) {
+        return Awaitility.await()
                 .pollInSameThread()
                 .pollInterval(Duration.ofMillis(1))
                 .atMost(Duration.ofSeconds(60))

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import mpi.Count;
 import mpi.Freeable;
 import mpi.Info;
@@ -36,7 +37,7 @@ final class EnvironmentChecks extends Checks {
     public void threads() throws Exception {
         assertThat(MPI.queryThread()).isEqualTo(MPI.THREAD_MULTIPLE);
         assertThat(MPI.isThreadMain()).isTrue();
-        java.util.concurrent.FutureTask<Boolean> other = new java.util.concurrent.FutureTask<>(() -> {
+        FutureTask<Boolean> other = new FutureTask<>(() -> {
             world.sSend(null, 0, MPI.INT, next, 0);
             return MPI.isThreadMain();
         });

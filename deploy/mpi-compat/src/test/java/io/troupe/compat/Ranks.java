@@ -3,6 +3,8 @@ package io.troupe.compat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import akka.actor.typed.ActorSystem;
+import io.troupe.collectives.Launcher;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import org.awaitility.Awaitility;
 
 /** A job of real processes, since MPI's state is static. Closing it kills whatever is left of them. */
 final class Ranks implements AutoCloseable {
@@ -94,9 +97,9 @@ final class Ranks implements AutoCloseable {
     }
 
     /** Rank 0 takes any port, and leaves its address where the others look for it. */
-    public static final class SeedFile implements io.troupe.collectives.Launcher {
+    public static final class SeedFile implements Launcher {
         @Override
-        public Optional<String> started(akka.actor.typed.ActorSystem<?> system) {
+        public Optional<String> started(ActorSystem<?> system) {
             Path seed = sharedDirectory().resolve("seed");
             try {
                 if (Integer.getInteger("troupe.node.rank") == 0) {
@@ -104,7 +107,7 @@ final class Ranks implements AutoCloseable {
                             + system.address().getPort().orElseThrow();
                     Files.move(Files.writeString(seed.resolveSibling("seed.part"), address), seed);
                 }
-                org.awaitility.Awaitility.await().atMost(PATIENCE).until(() -> Files.exists(seed));
+                Awaitility.await().atMost(PATIENCE).until(() -> Files.exists(seed));
                 return Optional.of(Files.readString(seed));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
