@@ -426,13 +426,13 @@ public class Comm implements Freeable, Cloneable {
             throws MPIException {
         collective(c -> c.gatherv(
                 new Side(sendbuf, sendcount, sendtype),
-                new Blocks.Varying(recvbuf, recvcounts, rdispls, recvtype),
+                new VaryingBlocks(recvbuf, recvcounts, rdispls, recvtype),
                 root));
     }
 
     public final void gatherv(Object recvbuf, int[] recvcounts, int[] rdispls, Datatype recvtype, int root)
             throws MPIException {
-        collective(c -> c.gatherv(null, new Blocks.Varying(recvbuf, recvcounts, rdispls, recvtype), root));
+        collective(c -> c.gatherv(null, new VaryingBlocks(recvbuf, recvcounts, rdispls, recvtype), root));
     }
 
     public final void gatherv(Object sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
@@ -451,14 +451,14 @@ public class Comm implements Freeable, Cloneable {
             throws MPIException {
         return startCollective(c -> c.gatherv(
                 Side.required(sendbuf, sendcount, sendtype),
-                Blocks.Varying.required(recvbuf, recvcounts, rdispls, recvtype),
+                VaryingBlocks.required(recvbuf, recvcounts, rdispls, recvtype),
                 root));
     }
 
     public final Request iGatherv(Buffer recvbuf, int[] recvcounts, int[] rdispls, Datatype recvtype, int root)
             throws MPIException {
         return startCollective(
-                c -> c.gatherv(null, Blocks.Varying.required(recvbuf, recvcounts, rdispls, recvtype), root));
+                c -> c.gatherv(null, VaryingBlocks.required(recvbuf, recvcounts, rdispls, recvtype), root));
     }
 
     public final Request iGatherv(Buffer sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
@@ -510,14 +510,14 @@ public class Comm implements Freeable, Cloneable {
             int root)
             throws MPIException {
         collective(c -> c.scatterv(
-                new Blocks.Varying(sendbuf, sendcounts, sdispls, sendtype),
+                new VaryingBlocks(sendbuf, sendcounts, sdispls, sendtype),
                 new Side(recvbuf, recvcount, recvtype),
                 root));
     }
 
     public final void scatterv(Object sendbuf, int[] sendcounts, int[] sdispls, Datatype sendtype, int root)
             throws MPIException {
-        collective(c -> c.scatterv(new Blocks.Varying(sendbuf, sendcounts, sdispls, sendtype), null, root));
+        collective(c -> c.scatterv(new VaryingBlocks(sendbuf, sendcounts, sdispls, sendtype), null, root));
     }
 
     public final void scatterv(Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
@@ -535,7 +535,7 @@ public class Comm implements Freeable, Cloneable {
             int root)
             throws MPIException {
         return startCollective(c -> c.scatterv(
-                Blocks.Varying.required(sendbuf, sendcounts, sdispls, sendtype),
+                VaryingBlocks.required(sendbuf, sendcounts, sdispls, sendtype),
                 Side.required(recvbuf, recvcount, recvtype),
                 root));
     }
@@ -543,7 +543,7 @@ public class Comm implements Freeable, Cloneable {
     public final Request iScatterv(Buffer sendbuf, int[] sendcounts, int[] sdispls, Datatype sendtype, int root)
             throws MPIException {
         return startCollective(
-                c -> c.scatterv(Blocks.Varying.required(sendbuf, sendcounts, sdispls, sendtype), null, root));
+                c -> c.scatterv(VaryingBlocks.required(sendbuf, sendcounts, sdispls, sendtype), null, root));
     }
 
     public final Request iScatterv(Buffer recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
@@ -581,12 +581,12 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype)
             throws MPIException {
         collective(c -> c.allGatherv(
-                new Side(sendbuf, sendcount, sendtype), new Blocks.Varying(recvbuf, recvcounts, rdispls, recvtype)));
+                new Side(sendbuf, sendcount, sendtype), new VaryingBlocks(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     public final void allGatherv(Object recvbuf, int[] recvcounts, int[] rdispls, Datatype recvtype)
             throws MPIException {
-        collective(c -> c.allGatherv(null, new Blocks.Varying(recvbuf, recvcounts, rdispls, recvtype)));
+        collective(c -> c.allGatherv(null, new VaryingBlocks(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     public final Request iAllGatherv(
@@ -600,13 +600,12 @@ public class Comm implements Freeable, Cloneable {
             throws MPIException {
         return startCollective(c -> c.allGatherv(
                 Side.required(sendbuf, sendcount, sendtype),
-                Blocks.Varying.required(recvbuf, recvcounts, rdispls, recvtype)));
+                VaryingBlocks.required(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     public final Request iAllGatherv(Buffer recvbuf, int[] recvcounts, int[] rdispls, Datatype recvtype)
             throws MPIException {
-        return startCollective(
-                c -> c.allGatherv(null, Blocks.Varying.required(recvbuf, recvcounts, rdispls, recvtype)));
+        return startCollective(c -> c.allGatherv(null, VaryingBlocks.required(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     public final void allToAll(
@@ -633,8 +632,8 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype)
             throws MPIException {
         collective(c -> c.allToAllv(
-                new Blocks.Varying(sendbuf, sendcounts, sdispls, sendtype),
-                new Blocks.Varying(recvbuf, recvcounts, rdispls, recvtype)));
+                new VaryingBlocks(sendbuf, sendcounts, sdispls, sendtype),
+                new VaryingBlocks(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     public final Request iAllToAllv(
@@ -648,8 +647,8 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype)
             throws MPIException {
         return startCollective(c -> c.allToAllv(
-                Blocks.Varying.required(sendbuf, sendcounts, sdispls, sendtype),
-                Blocks.Varying.required(recvbuf, recvcounts, rdispls, recvtype)));
+                VaryingBlocks.required(sendbuf, sendcounts, sdispls, sendtype),
+                VaryingBlocks.required(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     public final void allToAllw(
@@ -663,8 +662,8 @@ public class Comm implements Freeable, Cloneable {
             Datatype[] recvtypes)
             throws MPIException {
         collective(c -> c.allToAllv(
-                new Blocks.Mixed(sendbuf, sendcounts, sdispls, sendtypes),
-                new Blocks.Mixed(recvbuf, recvcounts, rdispls, recvtypes)));
+                new MixedBlocks(sendbuf, sendcounts, sdispls, sendtypes),
+                new MixedBlocks(recvbuf, recvcounts, rdispls, recvtypes)));
     }
 
     public final Request iAllToAllw(
@@ -678,8 +677,8 @@ public class Comm implements Freeable, Cloneable {
             Datatype[] recvtypes)
             throws MPIException {
         return startCollective(c -> c.allToAllv(
-                Blocks.Mixed.required(sendbuf, sendcounts, sdispls, sendtypes),
-                Blocks.Mixed.required(recvbuf, recvcounts, rdispls, recvtypes)));
+                MixedBlocks.required(sendbuf, sendcounts, sdispls, sendtypes),
+                MixedBlocks.required(recvbuf, recvcounts, rdispls, recvtypes)));
     }
 
     public final void neighborAllGather(
@@ -706,7 +705,7 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype)
             throws MPIException {
         collective(c -> c.neighborAllGather(
-                new Side(sendbuf, sendcount, sendtype), new Blocks.Varying(recvbuf, recvcounts, rdispls, recvtype)));
+                new Side(sendbuf, sendcount, sendtype), new VaryingBlocks(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     public final Request iNeighborAllGatherv(
@@ -720,7 +719,7 @@ public class Comm implements Freeable, Cloneable {
             throws MPIException {
         return startCollective(c -> c.neighborAllGather(
                 Side.required(sendbuf, sendcount, sendtype),
-                Blocks.Varying.required(recvbuf, recvcounts, rdispls, recvtype)));
+                VaryingBlocks.required(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     public final void neighborAllToAll(
@@ -748,8 +747,8 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype)
             throws MPIException {
         collective(c -> c.neighborAllToAll(
-                new Blocks.Varying(sendbuf, sendcounts, sdispls, sendtype),
-                new Blocks.Varying(recvbuf, recvcounts, rdispls, recvtype)));
+                new VaryingBlocks(sendbuf, sendcounts, sdispls, sendtype),
+                new VaryingBlocks(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     public final Request iNeighborAllToAllv(
@@ -763,8 +762,8 @@ public class Comm implements Freeable, Cloneable {
             Datatype recvtype)
             throws MPIException {
         return startCollective(c -> c.neighborAllToAll(
-                Blocks.Varying.required(sendbuf, sendcounts, sdispls, sendtype),
-                Blocks.Varying.required(recvbuf, recvcounts, rdispls, recvtype)));
+                VaryingBlocks.required(sendbuf, sendcounts, sdispls, sendtype),
+                VaryingBlocks.required(recvbuf, recvcounts, rdispls, recvtype)));
     }
 
     public final void reduce(Object sendbuf, Object recvbuf, int count, Datatype type, Op op, int root)

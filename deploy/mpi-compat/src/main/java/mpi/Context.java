@@ -31,10 +31,10 @@ final class Context {
         this.local = local;
         this.remote = remote;
         this.edges = edges;
-        this.messages = new PointToPoint<>(new Form.Blocking(core), core, remote);
-        this.asyncMessages = new PointToPoint<>(new Form.Async(core), core, remote);
-        this.collectives = collectives(new Form.Blocking(core), core, local, remote);
-        this.asyncCollectives = collectives(new Form.Async(core), core, local, remote);
+        this.messages = new PointToPoint<>(new BlockingForm(core), core, remote);
+        this.asyncMessages = new PointToPoint<>(new AsyncForm(core), core, remote);
+        this.collectives = collectives(new BlockingForm(core), core, local, remote);
+        this.asyncCollectives = collectives(new AsyncForm(core), core, local, remote);
     }
 
     private static <R> Collectives<R> collectives(Form<R> form, Communicator core, Span local, Span remote) {

@@ -44,7 +44,7 @@ final class DistributedGraphs {
     }
 
     static DistGraphNeighbors neighbors(Context context) {
-        if (context.edges instanceof Edges.Distributed own) {
+        if (context.edges instanceof DistributedEdges own) {
             return own.neighbors();
         }
         throw ErrorClass.TOPOLOGY.because("the graph is not a distributed one");
@@ -102,6 +102,6 @@ final class DistributedGraphs {
     }
 
     private static Context open(Context parent, DistGraphNeighbors neighbors) {
-        return Context.of(parent.core.graph(neighbors.toGraph()), new Edges.Distributed(neighbors));
+        return Context.of(parent.core.graph(neighbors.toGraph()), new DistributedEdges(neighbors));
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Hints, as pairs of strings in the order they were set. Troupe keeps them and acts on none. */
 public final class Info implements Freeable, Cloneable {
-    private @Nullable Map<String, String> entries;
+    private volatile @Nullable Map<String, String> entries;
 
     public Info() throws MPIException {
         this(Map.of());
@@ -104,7 +104,7 @@ public final class Info implements Freeable, Cloneable {
         });
     }
 
-    public synchronized boolean isNull() {
+    public boolean isNull() {
         return entries == null;
     }
 }

@@ -18,7 +18,7 @@ final class IntraCollectives<R> implements Collectives<R> {
 
     IntraCollectives(Form<R> form, Communicator core) {
         this.calls = form.calls();
-        this.blocking = form instanceof Form.Blocking;
+        this.blocking = form instanceof BlockingForm;
         this.core = core;
         this.rank = core.rank();
         this.size = core.size();

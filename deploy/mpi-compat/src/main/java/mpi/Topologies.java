@@ -16,7 +16,7 @@ final class Topologies {
 
     static int kind(Context context) {
         if (context.edges != null) {
-            return context.edges instanceof Edges.Whole ? MPI.GRAPH : MPI.DIST_GRAPH;
+            return context.edges instanceof GraphEdges ? MPI.GRAPH : MPI.DIST_GRAPH;
         }
         return context.core.topology().isPresent() ? MPI.CART : MPI.UNDEFINED;
     }
@@ -99,12 +99,12 @@ final class Topologies {
         return onFirst(index.length, parent, core -> {
             List<Integer> neighbors =
                     Arrays.stream(graph.neighbors(core.rank())).boxed().toList();
-            return Context.of(core.graph(new Graph(neighbors, neighbors)), new Edges.Whole(graph));
+            return Context.of(core.graph(new Graph(neighbors, neighbors)), new GraphEdges(graph));
         });
     }
 
     static GraphParms wholeGraph(Context context) {
-        if (context.edges instanceof Edges.Whole whole) {
+        if (context.edges instanceof GraphEdges whole) {
             return whole.graph();
         }
         throw ErrorClass.TOPOLOGY.because("the graph is distributed, so no rank knows the whole of it");

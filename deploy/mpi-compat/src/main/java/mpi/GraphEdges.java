@@ -1,0 +1,4 @@
+package mpi;
+
+/** A graph that every rank knows the whole of. */
+record GraphEdges(GraphParms graph) implements Edges {}
