@@ -64,7 +64,7 @@ final class WorldMeters implements Statistics.Listener {
                 "Frames from other ranks",
                 statistics,
                 all -> all.census().receivedBytes());
-        world.progress().execute(statistics::start);
+        statistics.start();
         world.departed().thenRun(this::removeAll);
         world.ended().thenRun(this::removeAll);
     }

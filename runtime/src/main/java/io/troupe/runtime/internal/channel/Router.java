@@ -40,7 +40,7 @@ public final class Router {
     private final Map<Long, List<Consumer<Channel>>> unopened = new HashMap<>();
     private final RecentNumbers retired = new RecentNumbers();
     private final RecentCalls recentCalls = new RecentCalls();
-    private @Nullable List<CallObserver> observers;
+    private volatile @Nullable List<CallObserver> observers;
     private @Nullable Channel lastUsed;
     private @Nullable Failure aborted;
     private int unfinished;
@@ -75,8 +75,8 @@ public final class Router {
         return retired.contains(context);
     }
 
-    /** Adds an observer of the calls that start from now on. */
-    public void observe(CallObserver observer) {
+    /** Adds an observer of the calls that start from now on. Any thread may call. */
+    public synchronized void observe(CallObserver observer) {
         observers = observers == null
                 ? List.of(observer)
                 : Stream.concat(observers.stream(), Stream.of(observer)).toList();

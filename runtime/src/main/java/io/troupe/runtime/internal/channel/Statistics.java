@@ -61,10 +61,10 @@ public final class Statistics implements CallObserver {
         this.listener = listener;
     }
 
-    /** Under the lock. It goes on until the rank departs. */
+    /** From any thread: its next call is counted. It goes on until the rank departs. */
     public void start() {
         router.observe(this);
-        takeCensus();
+        router.progress().execute(this::takeCensus);
     }
 
     public Census census() {
