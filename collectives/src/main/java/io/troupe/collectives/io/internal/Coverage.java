@@ -40,14 +40,26 @@ final class Coverage implements RunVisitor {
     private void mark(int from, int to, long comb, int period) {
         int first = from / Long.SIZE;
         int last = (to - 1) / Long.SIZE;
-        int phase = Math.floorMod(first * Long.SIZE - from, period);
-        int advance = Long.SIZE % period;
-        for (int word = first; word <= last; word++) {
-            long bits = (comb >>> phase) | (comb << (period - phase));
-            bits &= word == first ? -1L << (from % Long.SIZE) : -1L;
-            bits &= word == last ? -1L >>> Math.floorMod(-to, Long.SIZE) : -1L;
-            words[word] |= bits;
-            phase += phase + advance < period ? advance : advance - period;
+        long head = -1L << (from % Long.SIZE);
+        long tail = -1L >>> Math.floorMod(-to, Long.SIZE);
+        if (first == last) {
+            words[first] |= pattern(first, from, comb, period) & head & tail;
+            return;
         }
+        words[first] |= pattern(first, from, comb, period) & head;
+        words[last] |= pattern(last, from, comb, period) & tail;
+        // Words this far apart get the same bits. It is 1 for the usual periods, which are powers of two.
+        int cycle = period / Integer.lowestOneBit(period);
+        for (int start = first + 1; start <= first + cycle && start < last; start++) {
+            long bits = pattern(start, from, comb, period);
+            for (int word = start; word < last; word += cycle) {
+                words[word] |= bits;
+            }
+        }
+    }
+
+    private static long pattern(int word, int from, long comb, int period) {
+        int phase = Math.floorMod(word * Long.SIZE - from, period);
+        return (comb >>> phase) | (comb << (period - phase));
     }
 }

@@ -56,8 +56,7 @@ public final class StridedCopy {
         if (width == type.size() && from.isArrayOf(type) && to.isArrayOf(type)) {
             ArrayColumns.copy(from.store, f, fromStep, to.store, t, toStep, count);
         } else if (from.store instanceof byte[] in && to.store instanceof byte[] out) {
-            for (int i = 0; i < count; i++, f += fromStep, t += toStep)
-                Words.store(out, t, width, Words.load(in, f, width));
+            Words.column(in, f, fromStep, out, t, toStep, width, count);
         } else if (from.store instanceof MappedByteBuffer in && to.store instanceof byte[] out) {
             for (int i = 0; i < count; i++, f += fromStep, t += toStep)
                 Words.store(out, t, width, Words.load(in, f, width));

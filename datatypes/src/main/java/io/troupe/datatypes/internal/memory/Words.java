@@ -81,6 +81,20 @@ public final class Words {
         }
     }
 
+    /** Moves equally spaced words of 2, 4 or 8 bytes. Each width has its own loop, which tests nothing but bounds. */
+    static void column(byte[] from, int f, int fromStep, byte[] to, int t, int toStep, int width, int count) {
+        if (width == Long.BYTES) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep)
+                ARRAY_LONG.set(to, t, (long) ARRAY_LONG.get(from, f));
+        } else if (width == Integer.BYTES) {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep)
+                ARRAY_INT.set(to, t, (int) ARRAY_INT.get(from, f));
+        } else {
+            for (int i = 0; i < count; i++, f += fromStep, t += toStep)
+                ARRAY_SHORT.set(to, t, (short) ARRAY_SHORT.get(from, f));
+        }
+    }
+
     static long load(MappedByteBuffer bytes, int at, int width) {
         return switch (width) {
             case 8 -> bytes.getLong(at);
