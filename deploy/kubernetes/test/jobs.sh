@@ -47,7 +47,7 @@ scenario_arguments() {
     '' ' two  spaces ' "it's" '"quoted"' $'two\nlines\n' $'\n---\nkind: Pod' $'tab\tand\r' 'back\slash\' '\x3c'
     '$(POD_IP)' '$$(POD_IP)' '$$' '$' '${HOME}' '`id`' '{{ .Release.Name }}' '<no value>' '# no comment' 'key: value'
     '*' '@/etc/passwd' '--' '--help' '--size=9' '-Dx=y' 'a,b' '{a,b}' '[0]' 1000000 1.10 010 1e3 true null '~'
-    'é世界🎭' $'\xc2\x85\xe2\x80\xa8\x7f\x1b'
+    'é世界🎭' $'\xc2\xa0 \xe2\x80\xa8 \xef\xbb\xbf\x01\x1b'
   ) word expected=''
   for word in "${words[@]}"; do expected+="argument:$(printf %s "$word" | od -An -v -tx1 | tr -d ' \n')"$'\n'; done
   install_job 1 Probe echo "${words[@]}"
