@@ -88,13 +88,14 @@ scenario_deletion() {
   has_pods 2 || fail "the pod was replaced"
 }
 
-# Rank 0 makes no call, so its world is still open when rank 1's replacement arrives.
+# Rank 0 makes no call, so its world is still open when rank 1's replacement arrives. That is refused if the loss is not
+# yet known, and otherwise waits for a new world, which rank 0 never joins.
 scenario_second_claim() {
-  install_job 2 Probe idle --with --set restarts=1
+  install_job 2 Probe idle --with --set restarts=1 --set 'javaOptions={-Dtroupe.join-timeout=60s}'
   await "rank 1 to join" prints joined log_of 1
   kubectl delete "$(pod_of 1)" >/dev/null
-  await "the replacement to be refused" prints 'rank 1 failed' message_of 1
-  expect "$(message_of 1)" 'formed without this node'
+  await "the replacement to fail" prints 'rank 1 failed' message_of 1
+  expect "$(message_of 1)" 'formed without this node|1 of 2 members came .* missing \(rank 0\)'
   [[ $(log_of 1) != *"joined as"* ]] || fail "the replacement joined"
   expect_equal "$(job_field .status.active)" 1
 }
