@@ -133,7 +133,11 @@ final class RankHistory {
                     case LET_DOWN -> Kind.LET_DOWN;
                     default -> Kind.USAGE;
                 };
-        String what = kind == Kind.USAGE ? report.text() : "failed: " + report.text();
+        // A stall report has many lines, which the stack trace shows.
+        String summary = report.detail().isEmpty()
+                ? report.text()
+                : report.text().lines().findFirst().orElse("");
+        String what = kind == Kind.USAGE ? report.text() : "failed: " + summary;
         return new Failure(rank, kind, began, Uncaught.status(report), what, report.detail());
     }
 }
