@@ -50,6 +50,23 @@ class RecoveryTest {
     }
 
     @Test
+    void anAgreementThatWasPassedOverIsNotTakenUpLater() {
+        SharedCluster.run(2, world -> {
+            if (world.rank() == 1) {
+                Thread.currentThread().interrupt();
+                assertFails(Reason.INTERRUPTED, () -> world.agree(false));
+                assertThat(Thread.interrupted()).isTrue();
+            }
+            world.barrier();
+            if (world.rank() == 0) {
+                assertThat(world.agree(true)).isFalse();
+            }
+            world.shrink().close();
+            assertThat(world.agree(true)).isTrue();
+        });
+    }
+
+    @Test
     void shrinkingAgainstAgreeingFailsOnAll() {
         SharedCluster.run(
                 2, world -> assertFails(Reason.MISMATCH, world.rank() == 0 ? world::shrink : () -> world.agree(true)));

@@ -49,6 +49,7 @@ public final class Agreements {
                 return earlier;
             }
         }
+        series.sittings.values().forEach(Sitting::passOver);
         Sitting sitting = new Sitting(this, call, series.entered, shrinks, flag);
         series.sittings.put(series.entered++, sitting);
         return sitting;

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 
 /**
  * An {@link Agreement} on a channel, and the call that waits for it. If that call gives up, the sitting goes on, since
- * the other members may yet decide, and the next call of its kind takes it over.
+ * the other members may yet decide, and the next call takes it over if it is of the same kind.
  */
 final class Sitting implements Agreement.Surroundings {
     private final Channel channel;
@@ -20,6 +20,7 @@ final class Sitting implements Agreement.Surroundings {
     private AgreementCall<?> call;
     private long ticksOfCall;
     private boolean delivered;
+    private boolean passedOver;
 
     Sitting(Agreements agreements, AgreementCall<?> call, long number, boolean shrinks, boolean flag) {
         this.agreements = agreements;
@@ -32,12 +33,17 @@ final class Sitting implements Agreement.Surroundings {
 
     /** Returns whether the last call had given up, so that this one now waits in its place. */
     boolean resume(AgreementCall<?> next, boolean nextShrinks) {
-        boolean resumes = !delivered && call.isDone() && shrinks == nextShrinks;
+        boolean resumes = !delivered && !passedOver && call.isDone() && shrinks == nextShrinks;
         if (resumes) {
             call = next;
             ticksOfCall = 0;
         }
         return resumes;
+    }
+
+    /** A later agreement is starting, so a call that gave up on this one will not come back to it. */
+    void passOver() {
+        passedOver = call.isDone();
     }
 
     /** Whether it still has a part to play in the protocol. */
@@ -47,7 +53,7 @@ final class Sitting implements Agreement.Surroundings {
 
     /** Whether no call will want its decision. */
     boolean isOver() {
-        return delivered || (call.isDone() && channel.isClosed());
+        return delivered || (passedOver && agreement.decision() != null) || (call.isDone() && channel.isClosed());
     }
 
     List<Integer> waitingFor() {
