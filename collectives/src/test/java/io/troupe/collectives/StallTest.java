@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import com.typesafe.config.ConfigFactory;
 import io.troupe.datatypes.Data;
 import io.troupe.datatypes.Op;
+import io.troupe.runtime.Request;
 import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.TroupeException.Reason;
 import java.util.concurrent.CompletableFuture;
@@ -79,6 +80,23 @@ class StallTest {
                     .contains("Deadlock: rank 0 waits for rank 2 in barrier #0; rank 2 waits for rank 0 in receive");
             if (world.rank() == 0) {
                 world.send(Data.EMPTY, 2, 7);
+            }
+        });
+    }
+
+    @Test
+    void aStandingBarrierOutlastsTheTimeout() {
+        cluster.run(2, world -> {
+            try (Communicator aside = world.dup()) {
+                if (world.rank() == 0) {
+                    Request standing = aside.async().barrier();
+                    assertThat(thrownBy(world::barrier).reason()).isEqualTo(Reason.TIMEOUT);
+                    world.send(Data.EMPTY, 1, 0);
+                    standing.await();
+                } else {
+                    world.receive(Data.EMPTY, 0, 0);
+                    aside.barrier();
+                }
             }
         });
     }

@@ -95,7 +95,8 @@ final class Camera {
         List<ChannelOperation> calls = channels.stream()
                 .flatMap(channel -> channel.operations().stream())
                 .filter(call -> !call.isStanding())
-                .sorted(Comparator.comparing((ChannelOperation call) -> !isCollective(call) && !held.containsKey(call))
+                .sorted(Comparator.comparing(
+                                (ChannelOperation call) -> !countsFromStart(call) && !held.containsKey(call))
                         .thenComparingLong(call -> call.startedNanos() - now))
                 .limit(MAX_WAITS)
                 .toList();
@@ -148,8 +149,9 @@ final class Camera {
                 .orElse(router.isDeparting() ? "has closed the world" : "");
     }
 
-    private static boolean isCollective(ChannelOperation call) {
-        return call instanceof Turn || call instanceof AgreementCall;
+    /** A barrier is often left standing, to learn when all have come to some point. It counts only while awaited. */
+    private static boolean countsFromStart(ChannelOperation call) {
+        return (call instanceof Turn && !call.kind().equals("barrier")) || call instanceof AgreementCall;
     }
 
     private static Wait waitOf(ChannelOperation call, Held held, long now) {
@@ -161,9 +163,9 @@ final class Camera {
                 clip(channel.name()),
                 channel.context(),
                 call instanceof Turn turn ? turn.number() : -1,
-                isCollective(call),
+                countsFromStart(call) || (call instanceof Turn && held.hold() != Hold.BACKGROUND),
                 held.hold(),
-                now - (isCollective(call) ? call.startedNanos() : held.sinceNanos()),
+                now - (countsFromStart(call) ? call.startedNanos() : held.sinceNanos()),
                 on.size() > MAX_RANKS ? List.of() : inWorld(channel, on),
                 call.waitsForAny(),
                 lockOf < 0 ? -1 : channel.members().worldRank(lockOf),

@@ -171,7 +171,7 @@ final class Report {
                 .map(wait -> "has waited " + seconds(wait.ageNanos()) + " in " + wait.call() + site(wait))
                 .orElse(snapshot.aside().isEmpty() ? "is running user code" : snapshot.aside());
         String pending = snapshot.waits().stream()
-                .filter(wait -> wait.hold() == Snapshot.Hold.BACKGROUND)
+                .filter(wait -> wait.hold() == Snapshot.Hold.BACKGROUND && !wait.any())
                 .findFirst()
                 .map(wait -> ", with " + wait.call() + " in progress")
                 .orElse("");

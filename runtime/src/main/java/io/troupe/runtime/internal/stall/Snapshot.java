@@ -34,6 +34,7 @@ public record Snapshot(
      * A call in progress.
      *
      * @param turn its number, or negative if it is not a turn
+     * @param collective whether the call timeout applies to it
      * @param on the ranks that it needs next; empty if they are too many to list
      * @param any whether one of those is enough
      * @param lockOf the rank whose lock it is waiting for, or negative
