@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real processes are killed and stopped. */
 class LossTest {
@@ -37,11 +39,13 @@ class LossTest {
         }
     }
 
-    @Test
-    void aSoakPassesOverEachLink() throws Exception {
-        try (Launched soak = Launched.troupe(directory, Map.of(), List.of("soak", "--runs", "3"))) {
+    @ParameterizedTest
+    @CsvSource({"0, shm", "1, tcp", "2, artery"})
+    void aSoakPassesOverEachLink(String seed, String link) throws Exception {
+        try (Launched soak = Launched.troupe(directory, Map.of(), List.of("soak", "--runs", "1", "--seed", seed))) {
             soak.assertStatus(0);
-            assertThat(soak.out()).last().asString().startsWith("3 runs, 0 failed; from kill to exception");
+            assertThat(soak.out()).first().asString().contains("over " + link + ": killed");
+            assertThat(soak.out()).last().asString().startsWith("1 run, 0 failed; from kill to exception");
             assertThat(Launched.leftovers(directory)).isEmpty();
         }
     }

@@ -55,7 +55,7 @@ public final class SoakCommand implements Callable<Integer> {
                 : "; from kill to exception: median "
                         + times.get(times.size() / 2).toMillis() + " ms, worst "
                         + Collections.max(times).toMillis() + " ms";
-        System.out.println(runs + " runs, " + failures + " failed" + timing);
+        System.out.println(runs + (runs == 1 ? " run, " : " runs, ") + failures + " failed" + timing);
         return failures == 0 ? 0 : 1;
     }
 
