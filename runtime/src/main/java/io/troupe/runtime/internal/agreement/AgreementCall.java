@@ -31,6 +31,7 @@ public final class AgreementCall<T> extends OwnedOperation {
     private final boolean flag;
     private final Function<Outcome, T> make;
     private @Nullable Sitting sitting;
+    private @Nullable Failure abandonedEarly;
     private @Nullable T value;
 
     /** {@code make} runs under the progress lock. */
@@ -51,7 +52,20 @@ public final class AgreementCall<T> extends OwnedOperation {
     @Override
     protected void onStart() {
         sitting = agreements.attend(this, shrinks, flag);
+        if (abandonedEarly != null) {
+            fail(abandonedEarly);
+        }
         sitting.advance();
+    }
+
+    /** Before it is started, it goes on to cast its vote, or this rank would count its agreements differently. */
+    @Override
+    public void abandon(Failure why) {
+        if (isStarted()) {
+            fail(why);
+        } else {
+            abandonedEarly = why;
+        }
     }
 
     void onDecision(Decision decision, long number) {
