@@ -61,7 +61,8 @@ public final class SoakCommand implements Callable<Integer> {
 
     private boolean runOnce(long runSeed, List<Duration> times) throws IOException, InterruptedException {
         String link = LINKS.get(Math.floorMod(runSeed, LINKS.size()));
-        Path directory = Files.createTempDirectory("troupe-soak-");
+        // A short name: the job's sockets are below it, and a socket's path has room for about 100 bytes.
+        Path directory = Files.createTempDirectory("troupe");
         Trial trial = new Trial(runSeed, link, ranks, directory);
         String name = "seed " + runSeed + " over " + link;
         try {
@@ -71,8 +72,8 @@ public final class SoakCommand implements Callable<Integer> {
                     + noticed.stream().map(Duration::toMillis).toList() + " ms");
             return true;
         } catch (Trial.Failed failed) {
-            System.out.println(name + ": FAILED after killing " + trial.killed() + ": " + failed.getMessage());
-            System.out.print(trial.output().indent(4));
+            System.err.println(name + ": FAILED after killing " + trial.killed() + ": " + failed.getMessage());
+            System.err.print(trial.output().indent(4));
             return false;
         } finally {
             Directories.remove(directory);

@@ -61,7 +61,7 @@ final class Trial {
 
     /** Returns the time from the first kill to each rank's first exception. */
     List<Duration> run() throws IOException, InterruptedException, Failed {
-        Path temporary = Files.createDirectory(directory.resolve("tmp"));
+        Path temporary = Files.createDirectory(directory.resolve("t"));
         Process runner = new ProcessBuilder(command(temporary))
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())
