@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.troupe.samples.Sample;
+import io.troupe.runner.readme.Pi;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +35,14 @@ class RunTest {
             assertThat(hello.err()).isEmpty();
             assertThat(artery.err()).isEmpty();
             assertThat(Launched.leftovers(directory)).isEmpty();
+        }
+    }
+
+    @Test
+    void theReadmesExampleRuns() throws Exception {
+        try (Launched job = Launched.troupe(directory, Map.of(), List.of("run", "-n", "2", Pi.class.getName()))) {
+            job.assertStatus(0);
+            assertThat(job.out()).containsExactly("pi = 3.1415927");
         }
     }
 
