@@ -41,6 +41,7 @@ public final class Rendezvous {
 
     private static final long REFUSAL_KEPT_MILLIS = 10_000;
     private static final long LEAST_POLL_MILLIS = 200;
+    private static final long SLOWEST_POLL_MILLIS = 1_500;
     private static final long POLL_MILLIS_PER_MEMBER = 30;
     private static final long NEVER = Long.MAX_VALUE;
 
@@ -109,7 +110,9 @@ public final class Rendezvous {
         if (standing instanceof Joining && now >= pollAt) {
             List<NodeId> others = attendance.otherMembers();
             others.forEach(this::ask);
-            pollAt = now + Math.max(LEAST_POLL_MILLIS, POLL_MILLIS_PER_MEMBER * others.size());
+            // A join that drags on may be short of processor time, which polls would only take more of.
+            long least = Math.max(LEAST_POLL_MILLIS, Math.min((now - startedAt) / 8, SLOWEST_POLL_MILLIS));
+            pollAt = now + Math.max(least, POLL_MILLIS_PER_MEMBER * others.size());
         }
         advance();
         if (now >= deadline) {
