@@ -3,8 +3,8 @@ package io.troupe.runner;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.troupe.samples.Sample;
 import io.troupe.runner.readme.Pi;
+import io.troupe.samples.Sample;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -26,7 +26,8 @@ class PublicApiTest {
     @Test
     void isAsListed() throws IOException {
         List<String> actual = new ClassFileImporter()
-                        .importPackages("io.troupe.datatypes", "io.troupe.runtime", "io.troupe.collectives", "io.troupe.rma")
+                        .importPackages(
+                                "io.troupe.datatypes", "io.troupe.runtime", "io.troupe.collectives", "io.troupe.rma")
                         .stream()
                         .filter(type -> !type.getPackageName().contains(".internal"))
                         .<Class<?>>map(JavaClass::reflect)
@@ -49,7 +50,8 @@ class PublicApiTest {
     }
 
     private static Stream<String> describe(Class<?> type) {
-        Stream<String> supertypes = Stream.concat(Stream.ofNullable(type.getGenericSuperclass()), Stream.of(type.getGenericInterfaces()))
+        Stream<String> supertypes = Stream.concat(
+                        Stream.ofNullable(type.getGenericSuperclass()), Stream.of(type.getGenericInterfaces()))
                 .map(Type::getTypeName)
                 .filter(name -> !name.contains(".internal.") && !name.equals("java.lang.Object"))
                 .map(name -> "is a " + name);
@@ -58,7 +60,8 @@ class PublicApiTest {
                         visible(type.getDeclaredFields(), Field::toGenericString),
                         visible(type.getDeclaredConstructors(), Constructor::toGenericString),
                         visible(type.getDeclaredMethods(), Method::toGenericString))
-                .flatMap(lines -> lines.map(line -> line.replaceAll("\\b([a-z]+[.])+(?=[A-Z])", "")).sorted())
+                .flatMap(lines -> lines.map(line -> line.replaceAll("\\b([a-z]+[.])+(?=[A-Z])", ""))
+                        .sorted())
                 .map(line -> "  " + line);
         String kind = type.isInterface() || type.isEnum() ? "" : Modifier.toString(type.getModifiers()) + " ";
         return Stream.concat(Stream.of(kind + type.getName()), members);
@@ -66,7 +69,8 @@ class PublicApiTest {
 
     private static <M extends Member> Stream<String> visible(M[] members, Function<M, String> text) {
         return Stream.of(members)
-                .filter(member -> !member.isSynthetic() && (member.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0)
+                .filter(member ->
+                        !member.isSynthetic() && (member.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0)
                 .map(text);
     }
 }
