@@ -9,7 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.typesafe.config.ConfigFactory;
 import io.troupe.collectives.LocalCluster;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
+// Seconds on an idle machine, but nine ranks that take turns are many times slower on a crowded one.
+@Timeout(600)
 class VectorsTest {
     @Test
     void everyDatatypeCasePasses() {
