@@ -1,5 +1,5 @@
 # e2e's scenarios for the Job.
-# shellcheck shell=bash disable=SC2154 # e2e sets here and release.
+# shellcheck shell=bash disable=SC2154 # e2e sets here, patience and release.
 
 shared_volume=(
   --set 'volumes[0].name=shared,volumes[0].persistentVolumeClaim.claimName=shared'
@@ -91,7 +91,7 @@ scenario_deletion() {
 # Rank 0 makes no call, so its world is still open when rank 1's replacement arrives. That is refused if the loss is not
 # yet known, and otherwise waits for a new world, which rank 0 never joins.
 scenario_second_claim() {
-  install_job 2 Probe idle --with --set restarts=1 --set 'javaOptions={-Dtroupe.join-timeout=60s}'
+  install_job 2 Probe idle --with --set restarts=1 --set "javaOptions={-Dtroupe.join-timeout=$((patience / 2))s}"
   await "rank 1 to join" prints joined log_of 1
   kubectl delete "$(pod_of 1)" >/dev/null
   await "the replacement to fail" prints 'rank 1 failed' message_of 1
