@@ -3,6 +3,8 @@ package io.troupe.samples.bench;
 import static io.troupe.datatypes.Datatype.DOUBLE;
 import static io.troupe.datatypes.Distribution.CYCLIC;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.troupe.collectives.Communicator;
@@ -36,7 +38,7 @@ import picocli.CommandLine.Option;
 @Command(name = "file-bench", description = "Times a collective cyclic(1) write against one rank's plain write.")
 public final class FileBench {
     private static final int MAX_MEBIBYTES = 1024;
-    private static final int WARM_UPS = 2;
+    private static final int MAX_WARM_UPS = 1000;
     private static final int ROUNDS = 5;
 
     @Option(names = "--mebibytes", paramLabel = "N", description = "The file's size. Default: ${DEFAULT-VALUE}.")
@@ -47,6 +49,12 @@ public final class FileBench {
             paramLabel = "DIR",
             description = "One that all ranks share. Default: the temporary one.")
     private Path directory = Path.of(System.getProperty("java.io.tmpdir"));
+
+    @Option(
+            names = "--warm-ups",
+            paramLabel = "N",
+            description = "Writes of each kind before the five that count. Default: ${DEFAULT-VALUE}.")
+    private int warmUps = 10;
 
     private FileBench() {}
 
@@ -62,6 +70,10 @@ public final class FileBench {
         if (bench.mebibytes < 1 || bench.mebibytes > MAX_MEBIBYTES) {
             throw new UsageException(
                     "file-bench: --mebibytes must be from 1 to " + MAX_MEBIBYTES + ", not " + bench.mebibytes);
+        }
+        if (bench.warmUps < 0 || bench.warmUps > MAX_WARM_UPS) {
+            throw new UsageException(
+                    "file-bench: --warm-ups must be from 0 to " + MAX_WARM_UPS + ", not " + bench.warmUps);
         }
         if (!Files.isDirectory(bench.directory) || !Files.isWritable(bench.directory)) {
             throw new UsageException("file-bench: " + bench.directory + " is not a writable directory");
@@ -86,34 +98,55 @@ public final class FileBench {
 
         long[] id = {ThreadLocalRandom.current().nextLong()};
         world.bcast(id, 0);
-        Path plain = directory.resolve("troupe-plain-" + Long.toHexString(id[0]));
-        Path shared = directory.resolve("troupe-shared-" + Long.toHexString(id[0]));
-        long[] plainNanos = new long[WARM_UPS + ROUNDS];
-        long[] sharedNanos = new long[WARM_UPS + ROUNDS];
-        for (int round = 0; round < WARM_UPS + ROUNDS; round++) {
+        Path path = directory.resolve("troupe-bench-" + Long.toHexString(id[0]));
+        long[] plainNanos = new long[warmUps + ROUNDS];
+        long[] sharedNanos = new long[warmUps + ROUNDS];
+        for (int round = 0; round < warmUps + ROUNDS; round++) {
             try {
-                plainNanos[round] = first ? writePlainly(plain, whole) : 0;
-                sharedNanos[round] = writeTogether(world, shared, dealt, own);
-                long difference = first ? Files.mismatch(plain, shared) : -1;
-                if (difference >= 0) {
-                    throw new CheckFailedException("file-bench: the two files differ at byte " + difference);
+                if (first) {
+                    plainNanos[round] = writePlainly(path, whole);
+                    checkAndDelete(path, whole);
+                }
+                sharedNanos[round] = writeTogether(world, path, dealt, own);
+                if (first) {
+                    checkAndDelete(path, whole);
                 }
             } finally {
                 if (first) {
-                    Files.deleteIfExists(plain);
-                    Files.deleteIfExists(shared);
+                    Files.deleteIfExists(path);
                 }
             }
         }
         if (first) {
-            out.accept(String.format(
-                    Locale.ROOT,
-                    "%d MiB of doubles, cyclic(1) on %d ranks: collective %.1f ms, plain %.1f ms, ratio %.2f",
-                    mebibytes,
-                    world.size(),
-                    median(sharedNanos) / 1e6,
-                    median(plainNanos) / 1e6,
-                    median(sharedNanos) / median(plainNanos)));
+            out.accept(mebibytes + " MiB of doubles, cyclic(1) on " + world.size() + " ranks");
+            out.accept(comparison("First", (double) sharedNanos[0], (double) plainNanos[0]));
+            out.accept(comparison("Median", median(sharedNanos), median(plainNanos)));
+        }
+    }
+
+    private static String comparison(String label, double sharedNanos, double plainNanos) {
+        return String.format(
+                Locale.ROOT,
+                "%s: collective %.1f ms, plain %.1f ms, ratio %.2f",
+                label,
+                sharedNanos / 1e6,
+                plainNanos / 1e6,
+                sharedNanos / plainNanos);
+    }
+
+    /** Both kinds of write follow this, so that both find the page cache in the same state. */
+    private static void checkAndDelete(Path path, ByteBuffer expected) throws IOException {
+        try (FileChannel channel = FileChannel.open(path, READ, DELETE_ON_CLOSE)) {
+            ByteBuffer piece = ByteBuffer.allocate(1 << 20);
+            int at = 0;
+            for (int read; (read = channel.read(piece.clear())) >= 0; at += read) {
+                if (read > expected.capacity() - at || !piece.flip().equals(expected.slice(at, read))) {
+                    throw new CheckFailedException("file-bench: the file is wrong in the MiB after byte " + at);
+                }
+            }
+            if (at != expected.capacity()) {
+                throw new CheckFailedException("file-bench: the file ends early, at byte " + at);
+            }
         }
     }
 
@@ -146,7 +179,7 @@ public final class FileBench {
         return System.nanoTime() - start;
     }
 
-    private static double median(long[] nanos) {
-        return (double) Arrays.stream(nanos).skip(WARM_UPS).sorted().toArray()[ROUNDS / 2];
+    private double median(long[] nanos) {
+        return (double) Arrays.stream(nanos).skip(warmUps).sorted().toArray()[ROUNDS / 2];
     }
 }

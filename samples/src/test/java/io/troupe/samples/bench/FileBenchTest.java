@@ -14,13 +14,11 @@ import org.junit.jupiter.api.io.TempDir;
 class FileBenchTest {
     @Test
     void reportsBothTimesAndLeavesNoFile(@TempDir Path directory) {
-        FileBench bench = FileBench.parse("--mebibytes", "4", "--directory", directory.toString());
+        FileBench bench = FileBench.parse("--mebibytes", "4", "--warm-ups", "0", "--directory", directory.toString());
         List<String> lines = new ArrayList<>();
         SharedCluster.get().run(3, world -> bench.run(world, lines::add));
-        assertThat(lines)
-                .singleElement()
-                .asString()
-                .matches("4 MiB of doubles, cyclic\\(1\\) on 3 ranks: collective \\S+ ms, plain \\S+ ms, ratio \\S+");
+        assertThat(lines).hasSize(3).startsWith("4 MiB of doubles, cyclic(1) on 3 ranks");
+        assertThat(lines.get(2)).matches("Median: collective [0-9.]+ ms, plain [0-9.]+ ms, ratio [0-9.]+");
         assertThat(directory).isEmptyDirectory();
     }
 

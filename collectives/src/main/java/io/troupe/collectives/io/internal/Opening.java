@@ -52,7 +52,7 @@ public final class Opening {
             parent.refuse("open: " + e.getMessage());
             throw e;
         }
-        return new Opening(parent, path, mode, UnaryOperator.identity(), Transfers.STRIPE_BYTES);
+        return new Opening(parent, path, mode, UnaryOperator.identity(), TwoPhase.stripeBytes(parent.size()));
     }
 
     public Handle await() {

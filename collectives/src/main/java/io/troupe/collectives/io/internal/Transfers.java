@@ -5,9 +5,6 @@ import java.util.Optional;
 
 /** A file's reads and writes, as its own thread does them. */
 final class Transfers {
-    /** Large enough to hide a system call and a round's messages, and small enough to stay in cache. */
-    static final int STRIPE_BYTES = 1 << 20;
-
     private final Independent independent;
     private final TwoPhase twoPhase;
     private final Survey survey;

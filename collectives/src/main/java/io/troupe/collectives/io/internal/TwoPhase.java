@@ -15,6 +15,8 @@ import java.util.Optional;
  */
 final class TwoPhase {
     private static final int MAX_AGGREGATORS = 16;
+    private static final int MAX_STRIPE_BYTES = 4 << 20;
+    private static final int MAX_ROUND_BYTES = 16 << 20;
 
     private final StripeBuffer buffer;
     private final int stripeBytes;
@@ -23,6 +25,11 @@ final class TwoPhase {
     TwoPhase(StripeBuffer buffer, int stripeBytes) {
         this.buffer = buffer;
         this.stripeBytes = stripeBytes;
+    }
+
+    /** Ranks wait for each other twice in a round, so stripes are as large as the bound on memory allows. */
+    static int stripeBytes(int ranks) {
+        return Math.min(MAX_STRIPE_BYTES, Integer.highestOneBit(MAX_ROUND_BYTES / Math.min(ranks, MAX_AGGREGATORS)));
     }
 
     /** Collective. A fault in the last phase is left for the caller's next agreement. */
