@@ -47,6 +47,14 @@ class RunTest {
     }
 
     @Test
+    void anArrayOfTwoThirdsOfTheHeapIsReducedInPlace() throws Exception {
+        try (Launched job = Launched.run(directory, "-n 2 -J-Xmx384m -J-XX:MaxDirectMemorySize=64m", "large")) {
+            job.assertStatus(0);
+            assertThat(job.out()).containsExactly("0 wrong", "0 wrong");
+        }
+    }
+
+    @Test
     void argumentsArriveExactlyAndOnlyRankZeroReadsTheInput() throws Exception {
         Files.writeString(directory.resolve("file"), "expanded");
         List<String> given =

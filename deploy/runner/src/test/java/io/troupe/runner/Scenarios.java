@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.troupe.collectives.Communicator;
 import io.troupe.collectives.Troupe;
+import io.troupe.datatypes.Op;
 import io.troupe.runtime.TroupeException;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -33,6 +34,7 @@ final class Scenarios {
             case "fail" -> fail(Integer.parseInt(rest.get(0)), rest.get(1));
             case "survive" -> survive(Integer.parseInt(rest.get(0)));
             case "barrier" -> barrier();
+            case "large" -> reduceLargeArray();
             default -> throw new IllegalArgumentException(args[0]);
         }
         System.out.flush();
@@ -45,6 +47,15 @@ final class Scenarios {
         System.out.println(rank + " properties " + System.getProperty("a") + " " + System.getProperty("b"));
         System.out.println(rank + " collector "
                 + ManagementFactory.getGarbageCollectorMXBeans().get(0).getName());
+    }
+
+    private static void reduceLargeArray() {
+        try (Communicator world = Troupe.init()) {
+            double[] values = new double[(256 << 20) / Double.BYTES];
+            Arrays.fill(values, world.rank() + 1);
+            world.allreduce(values, Op.SUM);
+            System.out.println(Arrays.stream(values).filter(value -> value != 3).count() + " wrong");
+        }
     }
 
     private static void chatter(int rank) {

@@ -80,6 +80,8 @@ public record RankJvm(Path java, List<String> options, String classPath) {
         defaults.add("-Dsun.misc.unsafe.memory.access=allow");
         if (cores < ranks * CORES_FOR_PARALLEL_COLLECTION && !userSets(COLLECTOR)) {
             defaults.add("-XX:+UseSerialGC");
+            // A job's heap is often one large array, which must fit the old generation: by default only two thirds.
+            defaults.add("-XX:NewRatio=5");
         }
         if (!userSets(HEAP_SHARE)) {
             defaults.add("-XX:MaxRAMPercentage=" + 75.0f / Math.max(ranks, 2));
