@@ -21,6 +21,9 @@ public record RankJvm(Path java, List<String> options, String classPath) {
     /** With fewer cores than this for each rank, a collector's threads would only take them from other ranks. */
     private static final int CORES_FOR_PARALLEL_COLLECTION = 4;
 
+    /** With more ranks than this on each core, their optimizing compilers would take most of the machine for minutes. */
+    private static final int MOST_OPTIMIZED_RANKS_PER_CORE = 2;
+
     private static final Pattern COLLECTOR = Pattern.compile("-XX:[+]Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
     private static final Pattern HEAP_SHARE = Pattern.compile("-XX:MaxRAMPercentage");
     private static final Pattern PAGE_SIZE = Pattern.compile("-XX:[+-]Use(TransparentHuge|Large)Pages");
@@ -82,6 +85,9 @@ public record RankJvm(Path java, List<String> options, String classPath) {
             defaults.add("-XX:+UseSerialGC");
             // A job's heap is often one large array, which must fit the old generation: by default only two thirds.
             defaults.add("-XX:NewRatio=5");
+        }
+        if (ranks > cores * MOST_OPTIMIZED_RANKS_PER_CORE) {
+            defaults.add("-XX:TieredStopAtLevel=1");
         }
         if (!userSets(HEAP_SHARE)) {
             defaults.add("-XX:MaxRAMPercentage=" + 75.0f / Math.max(ranks, 2));
