@@ -22,6 +22,7 @@ public final class PollSet {
     private int pollsUntilSelect;
     private boolean prepared;
     private volatile boolean asleep;
+    private volatile boolean readsSockets;
 
     private static final class Entry {
         final Pollable pollable;
@@ -67,6 +68,12 @@ public final class PollSet {
     private void replace(Entry[] now) {
         entries = now;
         dataSockets = (int) Arrays.stream(now).filter(e -> e.dataOnSocket).count();
+        readsSockets = dataSockets > 0;
+    }
+
+    /** From any thread: whether a poll is a system call. */
+    boolean readsSockets() {
+        return readsSockets;
     }
 
     boolean push() {

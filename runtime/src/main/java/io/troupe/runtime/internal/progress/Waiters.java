@@ -88,7 +88,8 @@ public final class Waiters {
             int idlePasses = 0;
             int busyPasses = 0;
             long yieldingSince = 0;
-            for (int spinLimit = spins; ; ) {
+            // Beside a socket read a yield costs little, and spinning would starve a peer that shares the core.
+            for (int spinLimit = progress.pollSet().readsSockets() ? 0 : spins; ; ) {
                 progress.background().noteCaller();
                 boolean moved = driving && progress.work();
                 if (done.getAsBoolean()) {
