@@ -1,11 +1,11 @@
 package io.troupe.samples.bench;
 
+import com.sun.management.OperatingSystemMXBean;
 import io.troupe.collectives.Communicator;
 import io.troupe.datatypes.Op;
-import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Times a call in batches of back-to-back calls. A batch starts at a barrier and counts as its slowest rank, so all
@@ -14,13 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class Stopwatch {
     private static final int BATCHES = 7;
     private static final double QUIET_SECONDS = 0.3;
-    // Akka's timers and the batches' own collectives keep the compilers from ever being quite still.
-    private static final double QUIET_COMPILER_SECONDS = 0.015;
+    // Akka's timers and the collector keep the other threads from ever being quite still.
+    private static final double QUIET_COMPILER_SECONDS = 0.04;
 
     private final Communicator world;
     private final double batchSeconds;
     private final double mostWarmUpSeconds;
-    private final @Nullable CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    private final OperatingSystemMXBean process = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+    private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
 
     Stopwatch(Communicator world, double batchSeconds, double mostWarmUpSeconds) {
         this.world = world;
@@ -65,8 +66,9 @@ final class Stopwatch {
         }
     }
 
+    /** The time of all other threads. The JIT's own counter stands still until a long compilation has ended. */
     private double compilerSeconds() {
-        return compiler == null ? 0 : (double) compiler.getTotalCompilationTime() / 1e3;
+        return (double) (process.getProcessCpuTime() - threads.getCurrentThreadCpuTime()) / 1e9;
     }
 
     private double batch(Runnable call, long calls) {
