@@ -12,6 +12,8 @@ import io.troupe.collectives.LocalCluster;
 import io.troupe.datatypes.Data;
 import io.troupe.datatypes.Op;
 import io.troupe.datatypes.internal.Facades;
+import io.troupe.rma.internal.origin.Flush;
+import io.troupe.rma.internal.origin.Origin;
 import io.troupe.rma.internal.protocol.Parcel;
 import io.troupe.rma.internal.transport.Courier;
 import io.troupe.rma.internal.transport.Message;
@@ -118,6 +120,29 @@ class LossTest {
             assertFails(Reason.RANK_LOST, window::complete);
             assertFails(Reason.RANK_LOST, window::awaitOrigins);
             assertThat(got).containsExactly(-1);
+        });
+    }
+
+    @Test
+    void anExceptionInTheActorFailsEveryRanksCallsAndIsNamed() {
+        onWindow(2, new int[1], (world, window, cells) -> {
+            if (world.rank() == 0) {
+                window.post(only(world, 1));
+            }
+            handOver(world, 0, 1);
+            handOver(world, 1, 0);
+            if (world.rank() == 1) {
+                assertFails(Reason.RANK_LOST, window::fence).hasMessageContainingAll("rank 0", "on purpose");
+                return;
+            }
+            Request exposure = window.async().awaitOrigins();
+            Origin origin = Facades.inner(window).origin();
+            Flush faulty = origin.newFlush("sync", Flush.NO_TARGET);
+            faulty.then(() -> {
+                throw new IllegalStateException("on purpose");
+            });
+            origin.sync(faulty);
+            assertFails(Reason.CLOSED, exposure::await).hasMessageContainingAll("actor of window", "on purpose");
         });
     }
 

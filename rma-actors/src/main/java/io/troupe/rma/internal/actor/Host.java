@@ -78,7 +78,7 @@ public final class Host implements Channel.Owner {
         IntStream.range(0, channel.size())
                 .filter(rank -> channel.peer(rank).isGone())
                 .forEach(this::onMemberLeft);
-        actor.spawn(world, "window", WindowActor.create(channel, courier, origin, server));
+        actor.spawn(world, "window", WindowActor.create(world, channel, courier, origin, server));
     }
 
     private final class Mailbox implements Origin.Mailbox {

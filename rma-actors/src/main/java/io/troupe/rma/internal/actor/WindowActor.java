@@ -14,6 +14,9 @@ import io.troupe.rma.internal.server.Server;
 import io.troupe.rma.internal.transport.Courier;
 import io.troupe.rma.internal.transport.Message;
 import io.troupe.runtime.internal.channel.Channel;
+import io.troupe.runtime.internal.world.World;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One rank's window. It applies every operation on the rank's memory, the rank's own included, and sends the rank's
@@ -38,24 +41,44 @@ final class WindowActor extends ExtensibleBehavior<WindowActor.Command> {
     /** Every member has closed, or the channel is broken. */
     record Stop() implements Command {}
 
+    private static final Logger LOG = LoggerFactory.getLogger(WindowActor.class);
+
+    private final World world;
+    private final Channel channel;
     private final Courier courier;
     private final Origin origin;
     private final Server server;
     private final Closing closing;
 
-    private WindowActor(Channel channel, Courier courier, Origin origin, Server server) {
+    private WindowActor(World world, Channel channel, Courier courier, Origin origin, Server server) {
+        this.world = world;
+        this.channel = channel;
         this.courier = courier;
         this.origin = origin;
         this.server = server;
         this.closing = new Closing(channel, courier, origin, server);
     }
 
-    static Behavior<Command> create(Channel channel, Courier courier, Origin origin, Server server) {
-        return new WindowActor(channel, courier, origin, server);
+    static Behavior<Command> create(World world, Channel channel, Courier courier, Origin origin, Server server) {
+        return new WindowActor(world, channel, courier, origin, server);
     }
 
     @Override
     public Behavior<Command> receive(TypedActorContext<Command> context, Command command) {
+        if (command instanceof Stop) {
+            return Behaviors.stopped();
+        }
+        try {
+            handle(command);
+        } catch (RuntimeException e) {
+            // A batch may be half applied, and never answered. Stopping would leave every rank's calls waiting.
+            LOG.error("The actor of window {} threw, so this rank leaves the world", channel, e);
+            world.abort("the actor of window " + channel + " threw " + e);
+        }
+        return this;
+    }
+
+    private void handle(Command command) {
         if (command instanceof Arrived arrived) {
             onMessage(arrived.message);
         } else if (command instanceof Launch launch) {
@@ -64,12 +87,9 @@ final class WindowActor extends ExtensibleBehavior<WindowActor.Command> {
             pump.lane.pump();
         } else if (command instanceof Left left) {
             onLeft(left);
-        } else if (command instanceof Close) {
-            closing.close();
         } else {
-            return Behaviors.stopped();
+            closing.close();
         }
-        return this;
     }
 
     private void onMessage(Message message) {
