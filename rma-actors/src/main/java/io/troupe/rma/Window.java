@@ -56,12 +56,12 @@ public final class Window extends Facade<Host> implements AutoCloseable {
 
     /** As {@link #create(Communicator, Data, int)}, with displacements that count the memory's elements. */
     public static Window create(Communicator ranks, Data memory) {
-        return create(ranks, memory, elementBytes(memory));
+        return create(ranks, memory, elementBytes(ranks, memory));
     }
 
     /**
      * Makes a window over each rank's memory. Collective. Sizes, which may be zero, and units may differ by rank. The
-     * window does not depend on the communicator staying open.
+     * window is not affected when the communicator is closed or revoked.
      *
      * @param memory contiguous and writable; it is served until every rank has closed the window
      * @param displacementUnit the bytes in one step of a displacement into this rank's memory
@@ -73,7 +73,7 @@ public final class Window extends Facade<Host> implements AutoCloseable {
 
     /** As {@link #create(Communicator, Data)}, without blocking. */
     public static CompletionStage<Window> createAsync(Communicator ranks, Data memory) {
-        return createAsync(ranks, memory, elementBytes(memory));
+        return createAsync(ranks, memory, elementBytes(ranks, memory));
     }
 
     /** As {@link #create(Communicator, Data, int)}, without blocking. */
@@ -81,7 +81,10 @@ public final class Window extends Facade<Host> implements AutoCloseable {
         return over(ranks, memory, displacementUnit).begin();
     }
 
-    /** As {@link #create(Communicator, Data, int)}, over fresh zeroed memory, which {@link #buffer()} gives. */
+    /**
+     * As {@link #create(Communicator, Data, int)}, over fresh zeroed memory, which {@link #buffer()} gives. If this rank
+     * runs out of direct memory, the other ranks' calls fail too.
+     */
     public static Window allocate(Communicator ranks, int bytes, int displacementUnit) {
         return overFresh(ranks, bytes, displacementUnit).await();
     }
@@ -101,8 +104,9 @@ public final class Window extends Facade<Host> implements AutoCloseable {
         return creation(ranks, Exposed::dynamic, null).begin();
     }
 
-    private static int elementBytes(Data memory) {
-        return Facades.inner(memory).element().size();
+    private static int elementBytes(Communicator ranks, Data memory) {
+        return Facades.inner(ranks)
+                .orRefuse(() -> Facades.inner(memory).element().size());
     }
 
     private static Creation<Window> over(Communicator ranks, Data memory, int unit) {
@@ -110,8 +114,13 @@ public final class Window extends Facade<Host> implements AutoCloseable {
     }
 
     private static Creation<Window> overFresh(Communicator ranks, int bytes, int unit) {
-        ByteBuffer buffer = Facades.inner(ranks).orRefuse(() -> ByteBuffer.allocateDirect(bytes));
-        buffer.order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer buffer;
+        try {
+            buffer = ByteBuffer.allocateDirect(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        } catch (IllegalArgumentException | OutOfMemoryError e) {
+            ranks.refuse("a window of " + bytes + " bytes cannot be allocated: " + e);
+            throw e;
+        }
         return creation(ranks, () -> Exposed.fixed(Facades.inner(Data.of(buffer)), unit), buffer);
     }
 
@@ -158,6 +167,7 @@ public final class Window extends Facade<Host> implements AutoCloseable {
      * Adds contiguous, writable memory to a dynamic window, without blocking. An operation must lie within one such block.
      *
      * @return the address of its first byte, which origins use as a displacement in bytes, and which is never used again
+     * @throws IllegalArgumentException if the memory is unfit
      * @throws IllegalStateException if the window is not dynamic
      */
     public long attach(Data memory) {
@@ -349,7 +359,8 @@ public final class Window extends Facade<Host> implements AutoCloseable {
 
     /**
      * Leaves the window, without blocking. Operations already made are still applied, and then this rank's locks are
-     * released. Its memory is served until every rank has closed the window. Closing the world, or twice, does the same.
+     * released. Its memory is served until every rank has closed the window. Closing the world closes its windows, and
+     * closing again does nothing.
      */
     @Override
     public void close() {

@@ -8,6 +8,7 @@ import static io.troupe.rma.Fixtures.ints;
 import static io.troupe.rma.Fixtures.onWindow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import io.troupe.collectives.Communicator;
 import io.troupe.datatypes.Data;
@@ -254,9 +255,14 @@ class OperationsTest {
                 assertThatIllegalArgumentException()
                         .isThrownBy(() -> Window.create(world, Data.of(new int[4], 0, 2, PADDED)))
                         .withMessageContaining("must be contiguous");
+                assertThatNullPointerException().isThrownBy(() -> Window.create(world, null));
+                assertThatIllegalArgumentException().isThrownBy(() -> Window.allocate(world, -1, 1));
                 assertFails(Reason.MISMATCH, () -> Window.dynamic(world));
             } else {
                 assertFails(Reason.PEER_FAILED, () -> Window.create(world, ints(0)));
+                assertFails(Reason.PEER_FAILED, () -> Window.create(world, ints(0)));
+                assertFails(Reason.PEER_FAILED, () -> Window.allocate(world, 4, 1))
+                        .hasMessageContaining("a window of -1 bytes");
                 assertFails(Reason.MISMATCH, () -> Window.create(world, ints(0)))
                         .hasMessageContaining("only ranks [0]");
             }
