@@ -11,6 +11,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.troupe.collectives.metrics.TroupeMetrics;
 import io.troupe.datatypes.Data;
 import io.troupe.datatypes.Op;
+import io.troupe.datatypes.internal.Facades;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.awaitility.Awaitility;
@@ -73,6 +74,7 @@ class MetricsTest {
         eventually(() -> assertThat(registry.getMeters()).isEmpty());
     }
 
+    /** By recursive doubling, ranks 1 and 2 wait for rank 3, and rank 0 for rank 2; so the lead grows until it shows. */
     @Test
     void aStragglerShowsWhileTheOthersAreStillWaiting() {
         SharedCluster.run(4, world -> {
@@ -129,8 +131,15 @@ class MetricsTest {
                 later.barrier();
                 later.barrier();
                 eventually(() -> assertThat(calls("call", "barrier")).isEqualTo(2));
+                // The first of its kind in the earlier world, which must not take the meter back.
+                later.bcast(new int[1], 0);
+                eventually(() -> assertThat(calls("call", "bcast")).isEqualTo(1));
+                earlier.bcast(new int[1], 0);
+                earlier.bcast(new int[1], 0);
                 earlier.close();
+                Facades.inner(earlier).world().ended().toCompletableFuture().get();
                 eventually(() -> assertThat(calls("call", "allreduce")).isZero());
+                assertThat(calls("call", "bcast")).isEqualTo(1);
                 assertThat(calls("call", "barrier")).isEqualTo(2);
             });
         });

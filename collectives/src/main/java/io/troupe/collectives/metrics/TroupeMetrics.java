@@ -10,8 +10,8 @@ import java.util.Objects;
 
 /**
  * Micrometer meters for one rank of a world: its calls, its links and queues, and how long it waits for each peer. They
- * cover all the world's communicators, windows and files from {@link #bindTo} on, and leave the registry when the rank
- * leaves the world.
+ * cover all the world's communicators and windows, and its files' messages, from {@link #bindTo} on, and leave the
+ * registry when the rank leaves the world.
  *
  * <p>Micrometer is an optional dependency, which only this package uses; add {@code micrometer-core} to use it.
  */
@@ -26,7 +26,7 @@ public final class TroupeMetrics implements MeterBinder {
 
     /**
      * With {@code label} as the {@code world} tag, so that a succession of worlds with different names makes one series.
-     * When two have the same label and rank, the later one's meters replace the earlier's.
+     * When two have the same label and rank, binding the later one removes the earlier's meters for good.
      */
     public TroupeMetrics(Communicator communicator, String label) {
         this.world = Facades.inner(communicator).world();

@@ -15,36 +15,41 @@ import io.troupe.runtime.internal.channel.Statistics.Totals;
 import io.troupe.runtime.internal.link.LinkKind;
 import io.troupe.runtime.internal.world.World;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 
 /** One rank's meters in one registry. They only read its totals, so no registry's code runs under the progress lock. */
 final class WorldMeters implements Statistics.Listener {
-    /** Worlds that share their tags replace and remove each other's meters one at a time. */
-    private static final Object REGISTRATION = new Object();
+    private record Series(MeterRegistry registry, Tags tags) {}
+
+    /** Of the worlds that share a series, only the one bound last has meters. Its monitor guards all registration. */
+    private static final Map<Series, WorldMeters> BOUND = new HashMap<>();
 
     private final World world;
     private final MeterRegistry registry;
     private final Tags tags;
+    private final Series series;
     private final Statistics statistics;
     private final List<Meter> registered = new ArrayList<>();
-    private boolean removed;
 
     WorldMeters(World world, MeterRegistry registry, Tags tags) {
         this.world = world;
         this.registry = registry;
         this.tags = tags;
+        this.series = new Series(registry, tags);
         this.statistics =
                 new Statistics(world.router(), world.roster().members().size(), this);
     }
 
     void bind() {
+        takeOver();
+        world.departed().thenRun(this::removeAll);
+        world.ended().thenRun(this::removeAll);
         for (LinkKind kind : List.of(LinkKind.SHM, LinkKind.TCP, LinkKind.ARTERY)) {
             Tags ofKind = tags.and("link", kind.name().toLowerCase(Locale.ROOT));
             gauge(
@@ -65,26 +70,21 @@ final class WorldMeters implements Statistics.Listener {
                 statistics,
                 all -> all.census().receivedBytes());
         statistics.start();
-        world.departed().thenRun(this::removeAll);
-        world.ended().thenRun(this::removeAll);
     }
 
     @Override
     public void onCalls(Sort sort, Totals totals) {
         world.progress().callbacks().execute(() -> {
             Tags ofSort = tags.and("call", sort.kind(), "outcome", sort.failed() ? "failure" : "success");
-            add(
-                    "troupe.calls",
-                    ofSort,
-                    () -> FunctionTimer.builder(
-                                    "troupe.calls",
-                                    totals,
-                                    sums -> sums.calls().get(),
-                                    sums -> (double) sums.nanos().get(),
-                                    NANOSECONDS)
-                            .description("Calls that have ended")
-                            .tags(ofSort)
-                            .register(registry));
+            add(() -> FunctionTimer.builder(
+                            "troupe.calls",
+                            totals,
+                            sums -> sums.calls().get(),
+                            sums -> (double) sums.nanos().get(),
+                            NANOSECONDS)
+                    .description("Calls that have ended")
+                    .tags(ofSort)
+                    .register(registry));
             counter("troupe.calls.size", ofSort, "bytes", "The calls' data", totals.bytes(), AtomicLong::doubleValue);
         });
     }
@@ -104,43 +104,44 @@ final class WorldMeters implements Statistics.Listener {
     }
 
     private void gauge(String name, Tags own, String description, ToDoubleFunction<Census> value) {
-        add(
-                name,
-                own,
-                () -> Gauge.builder(name, statistics, all -> value.applyAsDouble(all.census()))
-                        .description(description)
-                        .tags(own)
-                        .register(registry));
+        add(() -> Gauge.builder(name, statistics, all -> value.applyAsDouble(all.census()))
+                .description(description)
+                .tags(own)
+                .register(registry));
     }
 
     private <T> void counter(
             String name, Tags own, String unit, String description, T source, ToDoubleFunction<T> value) {
-        add(
-                name,
-                own,
-                () -> FunctionCounter.builder(name, source, value)
-                        .description(description)
-                        .baseUnit(unit)
-                        .tags(own)
-                        .register(registry));
+        add(() -> FunctionCounter.builder(name, source, value)
+                .description(description)
+                .baseUnit(unit)
+                .tags(own)
+                .register(registry));
     }
 
-    /** A registry would keep the meter that it has under this name and tags, which reads an earlier world. */
-    private void add(String name, Tags own, Supplier<Meter> registration) {
-        synchronized (REGISTRATION) {
-            if (!removed) {
-                registry.removeByPreFilterId(new Meter.Id(name, own, null, null, Meter.Type.OTHER));
+    private void add(Supplier<Meter> registration) {
+        synchronized (BOUND) {
+            if (BOUND.get(series) == this) {
                 registered.add(registration.get());
             }
         }
     }
 
+    /** A registry would keep an earlier world's meters in place of this one's. */
+    private void takeOver() {
+        synchronized (BOUND) {
+            WorldMeters earlier = BOUND.get(series);
+            if (earlier != null) {
+                earlier.removeAll();
+            }
+            BOUND.put(series, this);
+        }
+    }
+
     private void removeAll() {
-        synchronized (REGISTRATION) {
-            removed = true;
-            Set<Meter> present = Collections.newSetFromMap(new IdentityHashMap<>());
-            present.addAll(registry.getMeters());
-            registered.stream().filter(present::contains).forEach(registry::remove);
+        synchronized (BOUND) {
+            BOUND.remove(series, this);
+            registered.forEach(registry::remove);
             registered.clear();
         }
     }
