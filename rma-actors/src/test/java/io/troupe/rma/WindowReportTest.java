@@ -41,6 +41,26 @@ class WindowReportTest {
     }
 
     @Test
+    void aWaitThatRevokingMissesIsReportedAndEndsWhenTheRevokerCloses() {
+        Fixtures.onWindow(2, new int[1], (world, window, cells) -> {
+            window.closingFence();
+            if (world.rank() == 1) {
+                window.lock(0, LockType.EXCLUSIVE);
+                world.revoke();
+                await().atMost(Duration.ofMinutes(1))
+                        .untilAsserted(() -> assertThat(
+                                        world.report().toCompletableFuture().join())
+                                .containsPattern("Rank 0 .* has waited .* in lock at rank 0"));
+            } else {
+                Fixtures.assertFails(Reason.REVOKED, world::barrier);
+                assertThat(window.lock(0, LockType.SHARED)).hasValue(1);
+                window.unlock(0);
+                Fixtures.assertFails(Reason.RANK_LEFT, window::fence);
+            }
+        });
+    }
+
+    @Test
     void revokingItsCommunicatorLeavesAWindowWorking() {
         Fixtures.CLUSTER.run(2, world -> {
             long[] cell = new long[1];

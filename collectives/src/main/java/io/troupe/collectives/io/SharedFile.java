@@ -14,9 +14,9 @@ import java.util.concurrent.CompletionStage;
  * One rank's handle on a file that all the ranks of a communicator have opened. Its own calls block; {@link
  * FileOperations} gives their contract. Any thread may call, but threads must order their collective calls themselves.
  *
- * <p>The file has its own thread and its own copy of the communicator, so its calls need no order with any others. A
- * blocking call whose thread is interrupted fails with {@code INTERRUPTED} and gives its data back at once; the file
- * stays open.
+ * <p>The file has its own thread and its own copy of the communicator, so its calls need no order with any others, and
+ * closing or revoking that communicator does not affect it. A blocking call whose thread is interrupted fails with {@code
+ * INTERRUPTED} and gives its data back at once; the file stays open, and a sync or a change of size goes on.
  */
 public final class SharedFile extends FileOperations<Status> implements AutoCloseable {
     private final FileOperations<Request> async;
@@ -100,7 +100,8 @@ public final class SharedFile extends FileOperations<Status> implements AutoClos
 
     /**
      * Ends this rank's use of the file, without waiting for any other rank. Calls already started finish first, in the
-     * background if one is collective. Other ranks' later collective calls fail. It does not {@link #sync}.
+     * background if one is collective. Other ranks' later collective calls fail. It does not {@link #sync}. Closing
+     * the world does not close the file, and closing again does nothing.
      */
     @Override
     public void close() {

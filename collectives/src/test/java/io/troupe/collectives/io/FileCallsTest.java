@@ -3,6 +3,7 @@ package io.troupe.collectives.io;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
 
 import io.troupe.collectives.LocalCluster;
 import io.troupe.collectives.Requests;
@@ -14,6 +15,7 @@ import io.troupe.runtime.TroupeException.Reason;
 import java.io.IOException;
 import java.nio.IntBuffer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -161,6 +163,24 @@ class FileCallsTest {
             file.close();
         });
         assertThat(Ints.read(path)).containsExactly(1, 2, 3, 4, 0, 6);
+    }
+
+    @Test
+    void aCallThatRevokingMissesIsReportedAndEndsWhenTheRevokerCloses() {
+        SharedCluster.run(2, world -> {
+            try (SharedFile file = Ints.open(world, path, Ints.ALL)) {
+                if (world.rank() == 1) {
+                    world.revoke();
+                    await().atMost(Duration.ofMinutes(1))
+                            .untilAsserted(() -> assertThat(
+                                            world.report().toCompletableFuture().join())
+                                    .containsPattern("Rank 0 .*wait.* allgather"));
+                } else {
+                    failure(Reason.REVOKED, world::barrier);
+                    assertThat(failure(Reason.RANK_LEFT, file::sync).peer()).hasValue(1);
+                }
+            }
+        });
     }
 
     @Test
