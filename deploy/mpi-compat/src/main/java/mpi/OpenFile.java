@@ -62,8 +62,15 @@ final class OpenFile {
         return view;
     }
 
+    /** A view that is refused leaves the shared pointer where it was. */
     void setView(FileView wanted) {
-        long shared = pointer.move(position -> 0);
+        pointer.move(shared -> {
+            setOwnView(wanted, shared);
+            return 0;
+        });
+    }
+
+    private void setOwnView(FileView wanted, long shared) {
         boolean current = wanted.getDisp() == MPI.DISPLACEMENT_CURRENT && mode.has(MPI.MODE_SEQUENTIAL);
         long displacement = current ? core.view().byteOffset(shared) : wanted.getDisp();
         core.setView(new io.troupe.collectives.io.FileView(

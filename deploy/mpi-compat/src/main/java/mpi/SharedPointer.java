@@ -48,8 +48,8 @@ final class SharedPointer {
         return start[0] + Arrays.stream(all, 0, ranks.rank()).sum();
     }
 
-    /** Collective: moves to where a function of its position says, and returns where it was. If that throws, it stays. */
-    long move(LongUnaryOperator to) {
+    /** Collective: moves to where a function of its position says. If that throws, it stays. */
+    void move(LongUnaryOperator to) {
         ranks.barrier();
         long[] old = {ranks.rank() == HOME ? position() : 0};
         ranks.bcast(old, HOME);
@@ -61,7 +61,6 @@ final class SharedPointer {
         } finally {
             ranks.barrier();
         }
-        return old[0];
     }
 
     /** Collective, and returns only once all ranks have called it. */

@@ -120,6 +120,8 @@ final class FileChecks extends Checks {
             return file.writeOrderedEnd(b);
         });
         assertThat(file.getPositionShared()).isEqualTo(2L * size);
+        fails(MPI.ERR_UNSUPPORTED_DATAREP, () -> file.setView(0, INT, INT, "ebcdic"));
+        assertThat(file.getPositionShared()).isEqualTo(2L * size);
         file.seekShared(-2L * size, MPI.SEEK_END);
         read(b -> file.readOrdered(b, 1, INT), b -> {
             file.readOrderedBegin(b, 1, INT);
