@@ -75,9 +75,16 @@ final class Intercommunicators {
     private static Note outcome(Supplier<List<Integer>> inquiry) {
         try {
             return Note.done("", inquiry.get());
-        } catch (Fault fault) {
+        } catch (RuntimeException e) {
+            // Whatever it is, the others must hear of it, or they would wait for ever.
+            ErrorClass error = e instanceof Fault fault ? fault.errorClass : ErrorClass.of(e);
+            String why = e.getMessage() == null ? e.toString() : e.getMessage();
             return new Note(
-                    Note.Kind.REFUSED, fault.errorClass.ordinal(), "", String.valueOf(fault.getMessage()), List.of());
+                    Note.Kind.REFUSED,
+                    error.ordinal(),
+                    "",
+                    why.substring(0, Math.min(why.length(), Note.MAX_TEXT)),
+                    List.of());
         }
     }
 

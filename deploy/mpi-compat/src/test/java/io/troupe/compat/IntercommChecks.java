@@ -61,6 +61,15 @@ final class IntercommChecks extends Checks {
         fails(MPI.ERR_ARG, () -> world.createIntercomm(local, 0, size, 0));
     }
 
+    public void aLeadersFailureReachesItsGroup() throws MPIException {
+        Intracomm peer = MPI.COMM_SELF.dup();
+        if (rank == 0) {
+            // A stray message with the leaders' tag, longer than any group.
+            peer.bSend(unset(size + 1), size + 1, INT, 0, 5);
+        }
+        fails(MPI.ERR_TRUNCATE, () -> peer.createIntercomm(world, 0, 0, 5));
+    }
+
     public void messagesNameRemoteRanks() throws MPIException {
         for (int peer = 0; peer < theirs.length; peer++) {
             inter.send(ints(rank), 1, INT, peer, 0);
