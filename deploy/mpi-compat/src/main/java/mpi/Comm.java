@@ -302,10 +302,12 @@ public class Comm implements Freeable, Cloneable {
         return prepareMessage(m -> m.receive(Side.required(buf, count, type), source, tag));
     }
 
+    /** Returns the byte position after the packed data. */
     public final int pack(Object inbuf, int incount, Datatype type, byte[] outbuf, int position) throws MPIException {
         return get(on -> Packing.pack(new Side(inbuf, incount, type), outbuf, position));
     }
 
+    /** Returns the byte position after the data that it read. */
     public final int unpack(byte[] inbuf, int position, Object outbuf, int outcount, Datatype type)
             throws MPIException {
         return get(on -> Packing.unpack(inbuf, position, new Side(outbuf, outcount, type)));
@@ -315,6 +317,7 @@ public class Comm implements Freeable, Cloneable {
         return get(on -> Packing.size(incount, type));
     }
 
+    /** Null if no such message is waiting. */
     public final @Nullable Status iProbe(int source, int tag) throws MPIException {
         return get(on -> on.messages.tryProbe(source, tag));
     }
@@ -336,6 +339,7 @@ public class Comm implements Freeable, Cloneable {
         run(on -> attributes.set(keyval, stored));
     }
 
+    /** A copy of the value, which is kept serialized, or null if none is set. */
     public final @Nullable Object getAttr(int keyval) throws MPIException {
         return get(on -> Keyvals.isPredefined(keyval) ? Environment.attribute(keyval) : attributes.get(keyval));
     }

@@ -269,6 +269,7 @@ public final class MPI {
         Errors.WORLD.run(() -> Job.current().bufferedSends.attach(buffer));
     }
 
+    /** Waits for the buffered sends that take space in it. */
     public static byte[] detachBuffer() throws MPIException {
         return Errors.WORLD.get(() -> Job.current().bufferedSends.detach());
     }
@@ -276,6 +277,7 @@ public final class MPI {
     /** A hook for profilers, which MPI itself ignores. */
     public static void pControl(int level, Object obj) {}
 
+    /** Direct and in native order, as are all the {@code new} buffers. A capacity counts elements. */
     public static ByteBuffer newByteBuffer(int capacity) {
         return ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder());
     }
@@ -304,6 +306,7 @@ public final class MPI {
         return newByteBuffer(Math.multiplyExact(capacity, Double.BYTES)).asDoubleBuffer();
     }
 
+    /** Each {@code slice} shares the memory from an element on. It leaves a buffer's position there, and its limit at its capacity. */
     public static ByteBuffer slice(ByteBuffer buf, int offset) {
         return buf.clear().position(offset).slice().order(ByteOrder.nativeOrder());
     }

@@ -34,6 +34,7 @@ public final class Message {
         return comm.get(context -> hold(context.core.claim(context.messages.source(source, tag), tag), context, comm));
     }
 
+    /** Null if no such message is waiting, and this message is then null too. */
     public @Nullable Status imProbe(int source, int tag, Comm comm) throws MPIException {
         claim = null;
         return comm.get(context -> context.core

@@ -36,8 +36,9 @@ final class OpenWindow {
                 Window.create(ranks, memory, context.orRefuse(() -> unitBytes(Base.of(base), unit))), false);
     }
 
-    static OpenWindow allocate(Context context, Base element, int size, int unit) {
+    static OpenWindow allocate(Context context, Buffer base, int size, int unit) {
         Communicator ranks = context.intra();
+        Base element = context.orRefuse(() -> Base.of(requireNonNull(base, "base")));
         int bytes = context.orRefuse(() -> bytes(ErrorClass.SIZE, "size", element, size, 0));
         return new OpenWindow(Window.allocate(ranks, bytes, context.orRefuse(() -> unitBytes(element, unit))), false);
     }

@@ -4,7 +4,12 @@ import io.troupe.collectives.Requests;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A call in progress. Once a wait or test has reported its end, it is a null request, unless it is persistent. */
+/**
+ * A call in progress. Once a wait or test has reported its end, it is a null request, unless it is persistent.
+ *
+ * <p>A test that returns a status returns null for "not yet". In an array, null and inactive requests take no part: if
+ * there is no other, an "any" call gives the index {@code UNDEFINED}, and a "some" call gives null.
+ */
 public class Request implements Freeable {
     final Errors errors;
 
@@ -113,11 +118,13 @@ public class Request implements Freeable {
         return new RequestSet(requests).testAny();
     }
 
+    /** {@code UNDEFINED} both for "not yet" and for "no active request". */
     public static int testAny(Request[] requests) throws MPIException {
         Status status = testAnyStatus(requests);
         return status == null ? MPI.UNDEFINED : status.getIndex();
     }
 
+    /** If one fails, the rest are still waited for, and then the error is {@code ERR_IN_STATUS}. */
     public static Status[] waitAllStatus(Request[] requests) throws MPIException {
         return new RequestSet(requests).waitAll();
     }
@@ -142,10 +149,12 @@ public class Request implements Freeable {
         return indices(waitSomeStatus(requests));
     }
 
+    /** Empty for "not yet". */
     public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
         return new RequestSet(requests).some(Requests::testSome);
     }
 
+    /** Empty for "not yet". */
     public static int @Nullable [] testSome(Request[] requests) throws MPIException {
         return indices(testSomeStatus(requests));
     }

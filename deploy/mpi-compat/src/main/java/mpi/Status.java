@@ -26,6 +26,7 @@ public final class Status {
         return this;
     }
 
+    /** Whole items of the type, or {@code UNDEFINED} if the data is not a whole number of them that fits an int. */
     public int getCount(Datatype datatype) throws MPIException {
         return narrowed(Errors.WORLD.get(() -> ElementCounts.items(bytes, datatype)));
     }

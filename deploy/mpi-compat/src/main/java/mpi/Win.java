@@ -31,7 +31,7 @@ public final class Win implements Freeable {
 
     /** A window over fresh memory. As in Open MPI, {@code base} only gives the element size, and does not map it. */
     public Win(int size, int dispUnit, Info info, Comm comm, Buffer base, int flavor) throws MPIException {
-        this(info, comm.<OpenWindow>get(on -> OpenWindow.allocate(on, Base.of(base), size, dispUnit)));
+        this(info, comm.<OpenWindow>get(on -> OpenWindow.allocate(on, base, size, dispUnit)));
     }
 
     /** A dynamic window. */
@@ -138,6 +138,7 @@ public final class Win implements Freeable {
                 (w, a) -> w.get(a.moved(), a.movedTarget()));
     }
 
+    /** Here and in the calls that fetch, the op is a predefined one, and {@code BOOLEAN} takes no arithmetic or bitwise op. */
     public void accumulate(
             Buffer origin,
             int orgCount,

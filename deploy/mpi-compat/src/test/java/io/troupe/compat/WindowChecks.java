@@ -3,6 +3,7 @@ package io.troupe.compat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.List;
@@ -87,6 +88,17 @@ final class WindowChecks extends Checks {
         window.free();
     }
 
+    public void booleansTakeTheLogicalOps() throws MPIException {
+        ByteBuffer yes = ByteBuffer.wrap(new byte[] {1});
+        window.fence(0);
+        window.accumulate(yes, 1, MPI.BOOLEAN, next, 2, 1, MPI.BOOLEAN, MPI.LOR);
+        window.accumulate(yes, 1, MPI.BOOLEAN, next, 3, 1, MPI.BOOLEAN, MPI.REPLACE);
+        fails(MPI.ERR_OP, () -> window.accumulate(yes, 1, MPI.BOOLEAN, next, 2, 1, MPI.BOOLEAN, MPI.BOR));
+        window.fence(0);
+        assertThat(contents(memory)).endsWith(1, 1);
+        window.free();
+    }
+
     public void otherFlavours() throws MPIException {
         LongBuffer base = MPI.newLongBuffer(1);
         Win allocated = new Win(2, 1, MPI.INFO_NULL, world, base, Win.FLAVOR_PRIVATE);
@@ -138,6 +150,8 @@ final class WindowChecks extends Checks {
         fails(MPI.ERR_OP, () -> window.accumulate(fetched, 1, INT, 0, 0, 1, INT, MPI.NO_OP));
         assertThatThrownBy(() -> window.put(fetched, 1, INT, 0, 0, 1, MPI.FLOAT))
                 .isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> new Win(1, 1, MPI.INFO_NULL, world, null, Win.FLAVOR_PRIVATE))
+                .isInstanceOf(NullPointerException.class);
         fails(MPI.ERR_SIZE, () -> new Win(memory, -1, 1, MPI.INFO_NULL, world));
         fails(MPI.ERR_DISP, () -> new Win(memory, 1, 0, MPI.INFO_NULL, world));
         window.free();
