@@ -28,7 +28,9 @@ public final class Arguments {
             }
             return options;
         } catch (ParameterException e) {
-            throw new UsageException(line.getCommandName() + ": " + e.getMessage());
+            // Picocli would wrap what an option's own method says in that method's signature.
+            Throwable problem = e.getCause() instanceof UsageException own ? own : e;
+            throw new UsageException(line.getCommandName() + ": " + problem.getMessage());
         }
     }
 }

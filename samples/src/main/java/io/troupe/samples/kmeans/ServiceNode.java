@@ -58,6 +58,11 @@ final class ServiceNode implements AutoCloseable {
         if (!hostAndPort.matches("([\\w.-]+|\\[[\\p{XDigit}:]+]):\\d{1,5}")) {
             throw new UsageException("kmeans-service: the seed '" + hostAndPort + "' is not HOST:PORT");
         }
+        int port = Integer.parseInt(hostAndPort.substring(hostAndPort.lastIndexOf(':') + 1));
+        if (port < 1 || port > ServiceOptions.MAX_PORT) {
+            throw new UsageException(
+                    "kmeans-service: the seed '" + hostAndPort + "' needs a port from 1 to " + ServiceOptions.MAX_PORT);
+        }
         return AddressFromURIString.parse("akka://" + SYSTEM_NAME + "@" + hostAndPort);
     }
 

@@ -1,6 +1,7 @@
 package io.troupe.samples.kmeans;
 
 import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigParseOptions;
 import io.troupe.samples.UsageException;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Option;
         })
 final class ServiceOptions {
     private static final String ARTERY = "akka.remote.artery.";
-    private static final int MAX_PORT = 65_535;
+    static final int MAX_PORT = 65_535;
 
     private final Map<String, Object> keys = new HashMap<>();
     private Config file = ConfigFactory.empty();
@@ -76,8 +77,12 @@ final class ServiceOptions {
 
     @Option(names = "--config", paramLabel = "FILE", description = "More settings, in HOCON.")
     void config(Path path) {
-        file = ConfigFactory.parseFile(
-                path.toFile(), ConfigParseOptions.defaults().setAllowMissing(false));
+        try {
+            file = ConfigFactory.parseFile(
+                    path.toFile(), ConfigParseOptions.defaults().setAllowMissing(false));
+        } catch (ConfigException e) {
+            throw new UsageException("cannot read the settings in " + e.getMessage());
+        }
     }
 
     /** Flags, over system properties, over the file, over {@code defaults}, over the service's own settings. */
