@@ -39,7 +39,8 @@ public final class Requests {
             try {
                 statuses.add(request.await());
             } catch (TroupeException e) {
-                if (e.reason() == Reason.INTERRUPTED) {
+                // A request may itself have failed with this reason, on another thread.
+                if (e.reason() == Reason.INTERRUPTED && Thread.currentThread().isInterrupted()) {
                     throw e;
                 } else if (first == null) {
                     first = e;

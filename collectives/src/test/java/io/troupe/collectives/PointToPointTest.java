@@ -11,8 +11,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.troupe.datatypes.Data;
+import io.troupe.datatypes.Datatype;
 import io.troupe.runtime.Request;
 import io.troupe.runtime.Status;
+import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.TroupeException.Reason;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -201,6 +204,25 @@ class PointToPointTest {
             world.send(Data.EMPTY, 0, 0);
             assertThat(Requests.awaitAll(requests)).extracting(Status::tag).containsExactly(0, 1, ANY_TAG);
         });
+    }
+
+    @Test
+    void awaitingAllGoesOnPastWorkThatWasInterruptedElsewhere() {
+        SharedCluster.run(1, world -> {
+            List<Request> requests = Stream.of(Reason.INTERRUPTED, Reason.IO)
+                    .map(reason -> CompletableFuture.<Status>failedStage(new TroupeException(reason, "own work")))
+                    .map(stage -> Requests.from(world, stage))
+                    .toList();
+            assertFails(Reason.INTERRUPTED, () -> Requests.awaitAll(requests))
+                    .satisfies(first -> assertThat(first.getSuppressed()).hasSize(1));
+        });
+    }
+
+    @Test
+    void onlyAnEmptyMessageHasACountOfAnEmptyType() {
+        Datatype empty = Datatype.contiguous(0, INT);
+        assertThat(Status.EMPTY.count(empty)).hasValue(0);
+        assertThat(new Status(0, 0, 4, false).count(empty)).isEmpty();
     }
 
     @Test

@@ -14,11 +14,11 @@ public record Status(int source, int tag, long bytes, boolean cancelled) {
     /** Any source, any tag and no bytes. */
     public static final Status EMPTY = new Status(-1, -1, 0, false);
 
-    /** How many items of a type the message held; empty if it ends within an item. */
+    /** How many items of a type the message held; empty if no whole number of them has its size. */
     public OptionalLong count(Datatype type) {
         long size = type.size();
         if (size == 0) {
-            return OptionalLong.of(0);
+            return bytes == 0 ? OptionalLong.of(0) : OptionalLong.empty();
         }
         return bytes % size == 0 ? OptionalLong.of(bytes / size) : OptionalLong.empty();
     }
