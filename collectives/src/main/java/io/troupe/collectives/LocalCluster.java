@@ -5,6 +5,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.internal.cluster.launch.LocalNodes;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -12,6 +13,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * milliseconds, so share one among tests. Any thread may call, and runs may overlap.
  */
 public final class LocalCluster implements AutoCloseable {
+    private static final Duration GRACE = Duration.ofSeconds(5);
+
     private final LocalNodes nodes;
     private final AtomicLong runs = new AtomicLong();
     private volatile boolean closed;
@@ -70,7 +73,7 @@ public final class LocalCluster implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException("this cluster is closed");
         }
-        new LocalRun("local-" + runs.incrementAndGet(), nodes.systems().subList(0, ranks), body).run();
+        new LocalRun("local-" + runs.incrementAndGet(), nodes.systems().subList(0, ranks), GRACE, body).run();
     }
 
     /** Terminates the nodes and waits for them. Calls in progress fail. */

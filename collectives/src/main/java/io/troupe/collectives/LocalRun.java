@@ -12,27 +12,31 @@ import java.util.OptionalInt;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
 /** One run of a {@link LocalCluster}: a thread for each rank, and the choice of which failure to throw. */
 final class LocalRun {
-    private static final Duration GRACE = Duration.ofSeconds(5);
     private static final Set<Reason> CONSEQUENCES =
-            Set.of(Reason.RANK_LOST, Reason.RANK_LEFT, Reason.PEER_FAILED, Reason.CLOSED);
+            Set.of(Reason.RANK_LOST, Reason.RANK_LEFT, Reason.PEER_FAILED, Reason.REVOKED, Reason.CLOSED);
 
     private final String name;
     private final List<ActorSystem<?>> systems;
+    private final Duration grace;
     private final LocalCluster.Body body;
     private final Queue<Throwable> failures = new ConcurrentLinkedQueue<>();
     private final AtomicInteger finishedRanks = new AtomicInteger();
     private final CompletableFuture<Void> failed = new CompletableFuture<>();
     private final CompletableFuture<Void> finished = new CompletableFuture<>();
 
-    LocalRun(String name, List<ActorSystem<?>> systems, LocalCluster.Body body) {
+    /** After a failure the other ranks have {@code grace} to end, and as long again once interrupted. */
+    LocalRun(String name, List<ActorSystem<?>> systems, Duration grace, LocalCluster.Body body) {
         this.name = name;
         this.systems = systems;
+        this.grace = grace;
         this.body = body;
     }
 
@@ -42,11 +46,11 @@ final class LocalRun {
         List<Throwable> thrown;
         try {
             Stages.await(CompletableFuture.anyOf(finished, failed), "running \"" + name + "\"");
-            Stages.awaitAtMost(GRACE, finished);
+            Stages.awaitAtMost(grace, finished);
             thrown = List.copyOf(failures);
         } finally {
             threads.forEach(Thread::interrupt);
-            Stages.awaitAtMost(GRACE, finished);
+            Stages.awaitAtMost(grace, finished);
         }
         if (!thrown.isEmpty()) {
             throwFirstCause(thrown);
@@ -92,9 +96,15 @@ final class LocalRun {
         failed.complete(null);
     }
 
+    private static boolean isConsequence(Throwable failure) {
+        boolean fromStage = failure instanceof CompletionException || failure instanceof ExecutionException;
+        return (fromStage ? failure.getCause() : failure) instanceof TroupeException call
+                && CONSEQUENCES.contains(call.reason());
+    }
+
     private void throwFirstCause(List<Throwable> thrown) {
         Throwable first = thrown.stream()
-                .filter(failure -> !(failure instanceof TroupeException call && CONSEQUENCES.contains(call.reason())))
+                .filter(failure -> !isConsequence(failure))
                 .findFirst()
                 .orElse(thrown.get(0));
         thrown.stream().filter(failure -> !failure.equals(first)).forEach(first::addSuppressed);

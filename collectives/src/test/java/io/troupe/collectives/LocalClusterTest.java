@@ -4,10 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import akka.actor.typed.ActorSystem;
 import io.troupe.datatypes.Op;
+import io.troupe.runtime.Request;
 import io.troupe.runtime.TroupeException;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
 
 class LocalClusterTest {
@@ -45,15 +51,50 @@ class LocalClusterTest {
     }
 
     @Test
-    void aRankBlockedOutsideTroupeIsInterruptedAfterAnotherThrows() {
-        assertThatThrownBy(() -> SharedCluster.run(2, world -> {
+    void revocationsAndFailedStagesAreConsequencesToo() {
+        AssertionError cause = new AssertionError("rank 0 fails");
+        BlockingQueue<Thread> others = new LinkedBlockingQueue<>();
+        assertThatThrownBy(() -> SharedCluster.run(4, world -> {
                     if (world.rank() == 0) {
-                        throw new IOException("checked");
+                        world.revoke();
+                        for (int other = 1; other < world.size(); other++) {
+                            others.take().join();
+                        }
+                        throw cause;
                     }
-                    new CountDownLatch(1).await();
+                    others.add(Thread.currentThread());
+                    Request barrier = world.async().barrier();
+                    switch (world.rank()) {
+                        case 1 -> barrier.await();
+                        case 2 ->
+                            barrier.toCompletionStage().toCompletableFuture().join();
+                        default ->
+                            barrier.toCompletionStage().toCompletableFuture().get();
+                    }
                 }))
-                .isInstanceOf(TroupeException.class)
-                .hasCauseInstanceOf(IOException.class);
+                .isSameAs(cause);
+    }
+
+    @Test
+    void aRankBlockedOutsideTroupeIsInterruptedAfterAnotherThrows() throws InterruptedException {
+        CountDownLatch entered = new CountDownLatch(1);
+        CountDownLatch interrupted = new CountDownLatch(1);
+        List<ActorSystem<?>> systems =
+                List.of(SharedCluster.get().system(0), SharedCluster.get().system(1));
+        LocalRun run = new LocalRun("blocked", systems, Duration.ofMillis(50), world -> {
+            if (world.rank() == 0) {
+                entered.await();
+                throw new IOException("checked");
+            }
+            entered.countDown();
+            try {
+                new CountDownLatch(1).await();
+            } finally {
+                interrupted.countDown();
+            }
+        });
+        assertThatThrownBy(run::run).isInstanceOf(TroupeException.class).hasCauseInstanceOf(IOException.class);
+        interrupted.await();
     }
 
     @Test
