@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One rank's handle on a group of ranks, with messages and collectives that no other communicator sees. Get the first
  * from {@link Troupe}. Its own calls block; {@link Operations} gives their contract. It is safe for any number of
- * threads. The methods that make a communicator are collective, and the caller closes what they return.
+ * threads. The methods that make a communicator are collective, and the caller closes what they return. Those that
+ * return a stage do not block, and complete it as {@link Request#toCompletionStage()} does.
  */
 public final class Communicator extends Operations<Status> implements AutoCloseable {
     /** As a receive's source. */
@@ -74,7 +75,7 @@ public final class Communicator extends Operations<Status> implements AutoClosea
         return engine.channel().size();
     }
 
-    /** What messages call it: the world's name, and the call that made it. */
+    /** Its name in errors and reports: the world's name, and the call that made it. */
     public String name() {
         return engine.channel().name();
     }
@@ -143,7 +144,10 @@ public final class Communicator extends Operations<Status> implements AutoClosea
         return derivations.dup(topology).begin();
     }
 
-    /** A communicator of the ranks that give the same color, in order of key and then of rank. */
+    /**
+     * A communicator of the ranks that give the same color, in order of key and then of rank. Every int is a color: a
+     * rank that wants no communicator closes the one it gets.
+     */
     public Communicator split(int color, int key) {
         return derivations.split(color, key).await();
     }
@@ -165,7 +169,7 @@ public final class Communicator extends Operations<Status> implements AutoClosea
 
     /**
      * A communicator of a group of this one's ranks, or empty on a rank outside it. Every rank calls; those in a group
-     * all pass that group.
+     * all pass that group, or their calls fail with {@code MISMATCH}.
      */
     public Optional<Communicator> create(Group group) {
         return derivations.create(group).await();
@@ -179,12 +183,14 @@ public final class Communicator extends Operations<Status> implements AutoClosea
     /**
      * A communicator of a group of this one's ranks, which only they call for. It takes no turn and does not block. Calls
      * with the same group and tag pair up in the order they are made.
+     *
+     * @throws IllegalArgumentException if this rank is not in the group, or the tag is negative
      */
     public Communicator createAmong(Group group, int tag) {
         return derivations.createAmong(group, tag);
     }
 
-    /** The same ranks on a grid, which has exactly as many cells. */
+    /** The same ranks on a grid, which has exactly as many cells and is the same on every rank. */
     public Communicator cartesian(Grid grid) {
         return derivations.cartesian(grid).await();
     }
@@ -194,7 +200,11 @@ public final class Communicator extends Operations<Status> implements AutoClosea
         return derivations.cartesian(grid).begin();
     }
 
-    /** The part of this communicator's grid that passes through this rank along the dimensions that are kept. */
+    /**
+     * The part of this communicator's grid that passes through this rank along the dimensions that are kept.
+     *
+     * @throws IllegalStateException if this communicator is not on a grid
+     */
     public Communicator subgrid(boolean... kept) {
         return derivations.subgrid(topology, kept).await();
     }
@@ -204,7 +214,10 @@ public final class Communicator extends Operations<Status> implements AutoClosea
         return derivations.subgrid(topology, kept).begin();
     }
 
-    /** The same ranks in a distributed graph, of which each gives its own edges. Both ends must list an edge. */
+    /**
+     * The same ranks in a distributed graph, of which each gives its own edges. Both ends must list an edge; this call
+     * does not check that.
+     */
     public Communicator graph(Graph own) {
         return derivations.graph(own).await();
     }
@@ -292,7 +305,7 @@ public final class Communicator extends Operations<Status> implements AutoClosea
     /**
      * Ends this rank's use of the communicator, without waiting for anyone. Calls already started finish; other ranks'
      * calls that need a later one from this rank fail. Closing the communicator that {@link Troupe} gave also closes
-     * everything made from it, and leaves the world.
+     * everything made from it, and leaves the world. Closing again does nothing.
      */
     @Override
     public void close() {

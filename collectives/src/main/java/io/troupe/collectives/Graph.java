@@ -9,6 +9,7 @@ import java.util.List;
  * @param destinations the ranks that it sends to, likewise
  */
 public record Graph(List<Integer> sources, List<Integer> destinations) implements Topology {
+    /** Copies the lists. */
     public Graph {
         sources = List.copyOf(sources);
         destinations = List.copyOf(destinations);

@@ -19,7 +19,7 @@ public final class LocalCluster implements AutoCloseable {
     private final AtomicLong runs = new AtomicLong();
     private volatile boolean closed;
 
-    /** What one rank does. */
+    /** What one rank does. It need not close its world. */
     @FunctionalInterface
     public interface Body {
         void run(Communicator world) throws Exception;
@@ -43,6 +43,7 @@ public final class LocalCluster implements AutoCloseable {
         return new LocalCluster(LocalNodes.start(nodes, config, Troupe::get));
     }
 
+    /** The number of nodes. */
     public int size() {
         return nodes.systems().size();
     }

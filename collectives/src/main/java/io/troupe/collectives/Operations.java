@@ -20,14 +20,20 @@ import java.util.function.Supplier;
  * <p>All ranks make a communicator's collectives in the same order, with the same root, op, element type and number of
  * bytes; their layouts may differ. Each {@link Data} is the whole of its side, so a gather's {@code receive} is as many
  * times its {@code send} as there are ranks. A form with one {@code Data} is in place; otherwise the two sides must not
- * overlap. An op that is not commutative sees its operands in rank order.
+ * overlap. A side that a rank does not use may be {@link Data#EMPTY}, and a call of no bytes is still made by every
+ * rank. An op that is not commutative sees its operands in rank order. A collective's status is empty.
  *
  * <p>A call's memory is Troupe's until the call ends: do not write to any of it, or read what it receives. Any thread
  * may call, but threads that share a communicator must order their collectives themselves.
  *
  * <p>A bad argument throws {@link IllegalArgumentException} before anything is sent or written. A collective refused so
  * still takes its turn and fails the other ranks' call, and the communicator stays usable. Every other failure is a
- * {@link io.troupe.runtime.TroupeException}, after which what the call was to receive is undefined.
+ * {@link io.troupe.runtime.TroupeException}, after which what the call was to receive is undefined. A non-blocking call
+ * fails through its request, except that on a closed communicator it throws at once. The neighbour collectives throw
+ * {@link IllegalStateException} on a communicator with no topology.
+ *
+ * <p>Interrupting a blocking call abandons it: it throws with {@code INTERRUPTED} once its memory is free, and a
+ * collective fails on the ranks that still needed this one.
  *
  * @param <R> what a call returns in this form
  */
@@ -99,7 +105,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** Puts each rank's {@code send}, in rank order, into the root's {@code receive}, which other ranks ignore. */
     public final R gather(Data send, Data receive, int root) {
-        return checked(() -> engine.movements().gather(requireNonNull(send), receive, root));
+        return checked(() -> engine.movements().gather(requireNonNull(send, "send"), receive, root));
     }
 
     /** Gathers in place: the root passes the whole, with its own block filled in, and other ranks their block. */
@@ -109,7 +115,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** Puts rank i's {@code send} into the root's block i. Other ranks may pass an empty list. */
     public final R gatherv(Data send, List<Data> receive, int root) {
-        return checked(() -> engine.movements().gatherv(requireNonNull(send), receive, root));
+        return checked(() -> engine.movements().gatherv(requireNonNull(send, "send"), receive, root));
     }
 
     /** The root's side of a {@code gatherv} in place: its own block is filled in already. */
@@ -119,7 +125,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** Puts equal block i of the root's {@code send}, which other ranks ignore, into rank i's {@code receive}. */
     public final R scatter(Data send, Data receive, int root) {
-        return checked(() -> engine.movements().scatter(send, requireNonNull(receive), root));
+        return checked(() -> engine.movements().scatter(send, requireNonNull(receive, "receive"), root));
     }
 
     /** Scatters in place: the root passes the whole and keeps its block there, and other ranks pass their block. */
@@ -129,7 +135,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** Puts the root's block i into rank i's {@code receive}. Other ranks may pass an empty list. */
     public final R scatterv(List<Data> send, Data receive, int root) {
-        return checked(() -> engine.movements().scatterv(send, requireNonNull(receive), root));
+        return checked(() -> engine.movements().scatterv(send, requireNonNull(receive, "receive"), root));
     }
 
     /** The root's side of a {@code scatterv} in place: its own block stays where it is. */
@@ -139,7 +145,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** Puts each rank's {@code send}, in rank order, into every rank's {@code receive}. */
     public final R allgather(Data send, Data receive) {
-        return checked(() -> engine.movements().allgather(Kind.ALLGATHER, requireNonNull(send), receive));
+        return checked(() -> engine.movements().allgather(Kind.ALLGATHER, requireNonNull(send, "send"), receive));
     }
 
     /** Allgathers in place: each rank has filled in its own block of the whole. */
@@ -149,7 +155,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** Puts rank i's {@code send} into every rank's block i. */
     public final R allgatherv(Data send, List<Data> receive) {
-        return checked(() -> engine.movements().allgatherv(requireNonNull(send), receive));
+        return checked(() -> engine.movements().allgatherv(requireNonNull(send, "send"), receive));
     }
 
     /** Allgathers in place: each rank has filled in its own block. */
@@ -159,7 +165,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** Puts equal block j of rank i's {@code send} into block i of rank j's {@code receive}. */
     public final R alltoall(Data send, Data receive) {
-        return checked(() -> engine.movements().alltoall(requireNonNull(send), receive));
+        return checked(() -> engine.movements().alltoall(requireNonNull(send, "send"), receive));
     }
 
     /** An alltoall in place: each block is replaced by the one that comes back. */
@@ -169,7 +175,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** An alltoall whose blocks each have their own size and type, so it is MPI's alltoallw too. */
     public final R alltoallv(List<Data> send, List<Data> receive) {
-        return checked(() -> engine.movements().alltoallv(requireNonNull(send), receive));
+        return checked(() -> engine.movements().alltoallv(requireNonNull(send, "send"), receive));
     }
 
     /** An alltoallv in place: each block is replaced by the one that comes back, which has the same size. */
@@ -179,7 +185,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** Combines all ranks' {@code send}, item by item, into the root's {@code receive}, which others ignore. */
     public final R reduce(Data send, Data receive, Op op, int root) {
-        return checked(() -> engine.reductions().reduce(requireNonNull(send), receive, op, root));
+        return checked(() -> engine.reductions().reduce(requireNonNull(send, "send"), receive, op, root));
     }
 
     /** Reduces in place: the result replaces the root's {@code data}, and other ranks' is only read. */
@@ -189,7 +195,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** Combines all ranks' {@code send}, item by item, into every rank's {@code receive}, with the same bits. */
     public final R allreduce(Data send, Data receive, Op op) {
-        return checked(() -> engine.reductions().everywhere(Kind.ALLREDUCE, requireNonNull(send), receive, op));
+        return checked(() -> engine.reductions().everywhere(Kind.ALLREDUCE, requireNonNull(send, "send"), receive, op));
     }
 
     /** Allreduces in place: the result replaces {@code data}. */
@@ -239,7 +245,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** Reduces, and gives rank i the next {@code counts[i]} items of the result. */
     public final R reduceScatter(Data send, Data receive, long[] counts, Op op) {
-        return checked(() -> engine.reductions().reduceScatter(requireNonNull(send), receive, counts, op));
+        return checked(() -> engine.reductions().reduceScatter(requireNonNull(send, "send"), receive, counts, op));
     }
 
     /** A reduce-scatter in place: the rank's share ends up at the start of {@code data}; the rest is undefined. */
@@ -249,7 +255,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** Reduces, and gives rank i equal block i of the result. */
     public final R reduceScatterBlock(Data send, Data receive, Op op) {
-        return checked(() -> engine.reductions().reduceScatterBlock(requireNonNull(send), receive, op));
+        return checked(() -> engine.reductions().reduceScatterBlock(requireNonNull(send, "send"), receive, op));
     }
 
     /** The same in place: the rank's share ends up at the start of {@code data}; the rest is undefined. */
@@ -259,7 +265,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** Gives rank i the reduction over ranks 0 to i. */
     public final R scan(Data send, Data receive, Op op) {
-        return checked(() -> engine.reductions().everywhere(Kind.SCAN, requireNonNull(send), receive, op));
+        return checked(() -> engine.reductions().everywhere(Kind.SCAN, requireNonNull(send, "send"), receive, op));
     }
 
     /** Scans in place. */
@@ -269,7 +275,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** Gives rank i the reduction over ranks 0 to i - 1. Rank 0's {@code receive} is left alone. */
     public final R exscan(Data send, Data receive, Op op) {
-        return checked(() -> engine.reductions().everywhere(Kind.EXSCAN, requireNonNull(send), receive, op));
+        return checked(() -> engine.reductions().everywhere(Kind.EXSCAN, requireNonNull(send, "send"), receive, op));
     }
 
     /** An exscan in place. Rank 0's {@code data} is left alone. */
@@ -319,13 +325,13 @@ public abstract class Operations<R> extends Facade<Engine> {
     /**
      * Receives the oldest message that fits a source and tag, which may be {@link Communicator#ANY_SOURCE} and {@link
      * Communicator#ANY_TAG}. A shorter message fills the start of {@code data}; a longer one fails the call with
-     * {@code TRUNCATED}, and writes nothing.
+     * {@code TRUNCATED}, writes nothing and is used up. Messages carry no element type, so none is checked.
      */
     public final R receive(Data data, int source, int tag) {
         return messages(Messages.receive(engine, data, source, tag));
     }
 
-    /** A send and a receive at once, which cannot deadlock on each other. The status is the receive's. */
+    /** A send and a receive at once, in separate memory, which cannot deadlock on each other. The status is the receive's. */
     public final R sendReceive(Data send, int destination, int sendTag, Data receive, int source, int receiveTag) {
         return messages(Messages.sendReceive(engine, send, destination, sendTag, receive, source, receiveTag));
     }

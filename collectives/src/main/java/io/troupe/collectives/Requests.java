@@ -18,8 +18,10 @@ import java.util.stream.IntStream;
 
 /**
  * Waiting for and testing several requests. A request that has ended stays so, and is found again by the next call unless
- * the caller takes it out of the list. The "any" and "some" forms give indices, and {@link Request#await()} on those
- * gives the status or throws the failure.
+ * the caller takes it out of the list; a persistent request that is not active counts as ended. The "any" and "some"
+ * forms give indices, and {@link Request#await()} on those gives the status or throws the failure.
+ *
+ * <p>An interrupted wait throws a {@link TroupeException} with {@code INTERRUPTED}, and leaves the requests active.
  */
 public final class Requests {
     /** How long one node is driven before another's requests are looked at. */
@@ -30,7 +32,7 @@ public final class Requests {
     /**
      * Waits until all have ended, so that all their memory is the caller's again, and returns their statuses.
      *
-     * @throws TroupeException the first failure, with any others suppressed; or at once if interrupted
+     * @throws TroupeException the first failure, with any others suppressed
      */
     public static List<Status> awaitAll(List<? extends Request> requests) {
         List<Status> statuses = new ArrayList<>(requests.size());
@@ -99,6 +101,7 @@ public final class Requests {
     /**
      * A request that ends when a stage does, so that work of your own can be awaited among a communicator's calls. A
      * stage that fails gives a {@link TroupeException} with the same reason, or else with its exception as the cause.
+     * The stage must not complete with null, and cancelling the request does not reach it.
      */
     public static Request from(Communicator communicator, CompletionStage<Status> stage) {
         return StageOperation.of(communicator.engine.world().progress(), () -> "a request on " + communicator, stage);

@@ -4,14 +4,9 @@ import io.troupe.runtime.internal.channel.CallObserver;
 import io.troupe.runtime.internal.channel.Channel;
 import io.troupe.runtime.internal.channel.ChannelOperation;
 import io.troupe.runtime.internal.channel.Turn;
-import io.troupe.runtime.internal.world.World;
 
 /** Shows a rank's calls to its launcher's tracer. */
 record Tracing(Launcher.Tracer tracer) implements CallObserver {
-    void attachTo(World world) {
-        world.progress().execute(() -> world.router().observe(this));
-    }
-
     @Override
     public long started(ChannelOperation call) {
         Channel channel = call.channel();

@@ -69,8 +69,7 @@ public final class Troupe implements Extension {
             rank.linger();
             launcher.closing();
         });
-        launcher.tracer()
-                .ifPresent(tracer -> new Tracing(tracer).attachTo(rank.seat().world()));
+        launcher.tracer().map(Tracing::new).ifPresent(rank.seat().world().router()::observe);
         launcher.joined(world, rank.seat().nodes());
         return world;
     }
@@ -101,7 +100,8 @@ public final class Troupe implements Extension {
      * Ranks that no member claims go to the others in order of host and port. If more members join, the first to come
      * are taken, and the rest wait for the name to be free.
      *
-     * <p>Close the communicator to leave the world. The name can then be joined again, which makes a new world.
+     * <p>Close the communicator to leave the world. The name can then be joined again, which makes a new world. A join
+     * cannot be withdrawn: a caller that loses interest still closes the communicator when it comes.
      *
      * @return a stage that completes on none of the system's dispatchers. It fails with a {@link TroupeException} after
      *     {@code troupe.join-timeout}, or if the members disagree on the size or a shared setting; and with an {@link
@@ -112,7 +112,10 @@ public final class Troupe implements Extension {
         return join(new JoinRequest(name, size, OptionalInt.empty()));
     }
 
-    /** As {@link #join(String, int)}, claiming a rank. The stage fails if another member claimed it first. */
+    /**
+     * As {@link #join(String, int)}, claiming a rank from 0 to {@code size - 1}. The stage fails if another member claimed
+     * it first.
+     */
     public CompletionStage<Communicator> join(String name, int size, int rank) {
         return join(new JoinRequest(name, size, OptionalInt.of(rank)));
     }

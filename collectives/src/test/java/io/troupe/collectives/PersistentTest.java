@@ -47,6 +47,21 @@ class PersistentTest {
         });
     }
 
+    @Test
+    void aCollectiveStartsAfterItsCommunicatorHasClosedButAMessageDoesNot() {
+        SharedCluster.run(2, world -> {
+            int[] value = {1};
+            Communicator own = world.dup();
+            PersistentRequest sum = own.persistent().allreduce(value, Op.SUM);
+            PersistentRequest send = own.persistent().send(Data.EMPTY, 0, 0);
+            own.close();
+            sum.start().await();
+            assertThat(value).containsExactly(2);
+            assertFails(Reason.CLOSED, send::start);
+            assertFails(Reason.CLOSED, own.async()::barrier);
+        });
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {1, 3})
     void emptyAndLoneReductionsAreRealRequests(int ranks) {

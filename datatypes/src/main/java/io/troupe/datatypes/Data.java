@@ -16,7 +16,7 @@ import java.util.List;
  *
  * <p>A {@code byte[]} or a little-endian {@code ByteBuffer} holds any type. A big-endian {@code ByteBuffer} holds only
  * one-byte elements. Other memory holds the types made of its own primitive, such as {@code FLOAT16} in a {@code short[]}.
- * A buffer stands for its elements between position and limit at the time of the call; Troupe never moves those, nor
+ * A buffer stands for its elements between position and limit when the data is made; Troupe never moves those, nor
  * looks at them again. A read-only buffer can only be a source.
  *
  * <p>Every way of making one throws {@link IllegalArgumentException} if the type does not suit the memory, or any byte
@@ -232,7 +232,11 @@ public final class Data extends Facade<View> {
         return new Data(view().untyped(), type);
     }
 
-    /** The packed form in a new array: the elements in type-map order, little-endian, with no gap and no header. */
+    /**
+     * The packed form in a new array: the elements in type-map order, little-endian, with no gap and no header.
+     *
+     * @throws IllegalArgumentException if it is too large for a {@code byte[]}
+     */
     public byte[] pack() {
         if (bytes() > Memory.MAX_ARRAY_LENGTH) {
             throw new IllegalArgumentException(

@@ -113,7 +113,7 @@ public final class Op extends Facade<Operator> {
 
     /**
      * Sets {@code inout = in op inout} on the calling thread, as {@code MPI_Reduce_local} does. The sides may be laid out
-     * differently; an op on items sees both in the type of {@code inout}.
+     * differently; an op on items sees both in the type of {@code inout}. What a user's op throws passes through.
      *
      * @throws IllegalArgumentException if the sides differ in size or element type or are seen to overlap, {@code inout}
      *     is read-only, or the op does not apply

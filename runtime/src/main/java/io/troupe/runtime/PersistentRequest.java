@@ -12,10 +12,14 @@ public interface PersistentRequest extends Request, AutoCloseable {
      * Starts the call, without blocking, and returns this request.
      *
      * @throws IllegalStateException if it is active or closed, which leaves it as it was
+     * @throws TroupeException with {@code CLOSED} if its world has closed or, for a message, its communicator
      */
     PersistentRequest start();
 
-    /** Frees the request, without blocking. A start that is active still finishes. */
+    /**
+     * Frees the request, without blocking. A start that is active still finishes; other ranks' later starts of a
+     * collective fail. Closing again does nothing.
+     */
     @Override
     void close();
 

@@ -1,6 +1,7 @@
 package io.troupe.runtime;
 
 import java.time.Duration;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 
 /**
@@ -16,7 +17,7 @@ public interface Request {
     Status await();
 
     /**
-     * Waits for the call to end, for a limited time.
+     * Waits for the call to end, for a limited time. With zero or less it only looks.
      *
      * @throws TroupeException as {@link #await()} does; or with {@code TIMEOUT}, which leaves the call active
      */
@@ -26,11 +27,15 @@ public interface Request {
     boolean test();
 
     /**
-     * Asks to withdraw a receive or probe that no message has matched. The request still has to end, and its status
-     * says whether it was cancelled. On any other call this does nothing.
+     * Asks to withdraw a receive or probe that no message has matched, the receive of a {@code sendReceive} included.
+     * The request still has to end, and its status says whether it was cancelled. On any other call this does nothing.
      */
     void cancel();
 
-    /** The call's outcome. Callbacks run on a pool of Troupe's, where they delay no communication. */
+    /**
+     * The call's outcome. Callbacks run on a small pool of Troupe's, where they delay no communication, or on the thread
+     * that adds them if the call has ended. They see a failure as a {@link CompletionException} whose cause is the {@link
+     * TroupeException}. Cancelling the stage does not cancel the call.
+     */
     CompletionStage<Status> toCompletionStage();
 }

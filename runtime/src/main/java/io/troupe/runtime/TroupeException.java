@@ -23,20 +23,24 @@ public final class TroupeException extends RuntimeException {
         OUT_OF_RANGE,
         /** A user's reduction threw on this rank; that is the cause. */
         OP_FAILED,
+        /** A rank has revoked the communicator. */
         REVOKED,
         /** This rank's communicator or node closed under the call. */
         CLOSED,
+        /** A time limit has passed. If it was that of an {@code await}, the request is still active. */
         TIMEOUT,
         /** The waiting thread was interrupted, and still has its flag. */
         INTERRUPTED,
         /** A file could not be opened, read or written. */
         IO,
+        /** None of the above; see the message and the cause. */
         OTHER
     }
 
     private final Reason reason;
     private final int peer;
 
+    /** A failure of which no one rank is the cause. */
     public TroupeException(Reason reason, String message) {
         this(reason, -1, message, null);
     }
@@ -48,6 +52,7 @@ public final class TroupeException extends RuntimeException {
         this.peer = peer;
     }
 
+    /** Why the call failed. Act on this: the message is for people, and may change. */
     public Reason reason() {
         return reason;
     }
