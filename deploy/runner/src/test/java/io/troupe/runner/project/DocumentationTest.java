@@ -24,7 +24,7 @@ class DocumentationTest {
         for (Path source : files("(deploy/)?[^/.]+/src/.*\\.java")) {
             sources.add(unindented(Files.readString(source)));
         }
-        List<Path> pages = files("README\\.md|docs/.*\\.md");
+        List<Path> pages = files("(README|CONTRIBUTING)\\.md|docs/.*\\.md");
 
         List<String> strays = new ArrayList<>();
         for (Path page : pages) {
