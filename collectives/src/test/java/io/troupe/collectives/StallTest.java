@@ -124,12 +124,15 @@ class StallTest {
     @Test
     void aProgramCanAskWhereEveryoneIs() {
         SharedCluster.run(4, world -> {
+            Request listener = world.async().receive(Data.EMPTY, Communicator.ANY_SOURCE, 0);
             if (world.rank() == 0) {
                 await().untilAsserted(() -> assertThat(reportOf(world))
                         .contains("Ranks 1-3 are waiting in barrier #0")
-                        .containsPattern("Rank 0 \\(.*\\) is running user code"));
+                        .containsPattern("Rank 0 \\(.*\\) is running user code")
+                        .doesNotContain("receive"));
             }
             world.barrier();
+            listener.cancel();
         });
     }
 

@@ -169,14 +169,17 @@ final class Agreement {
                 return decide(Obstacle.MISMATCH, shrinks ? self : other, shrinks ? other : self);
             }
         }
-        int[] doubtful = doubtful().toArray();
-        if (doubtful.length == 0) {
+        // A member that is cut off has lost all the others in turn, so the blame goes to the one that most have lost.
+        Optional<Integer> blamed = doubtful()
+                .boxed()
+                .max(Comparator.comparingLong(member -> witnesses(member).count()));
+        if (blamed.isEmpty()) {
             return decide(Obstacle.NONE, -1, -1);
         }
         if (patienceTicks > 0 || members().anyMatch(around::isUnreachable)) {
             return Optional.empty();
         }
-        int culprit = doubtful[0];
+        int culprit = blamed.get();
         return out.get(culprit)
                 ? decide(Obstacle.CLOSED, culprit, -1)
                 : decide(

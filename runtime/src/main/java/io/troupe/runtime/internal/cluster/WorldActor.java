@@ -140,7 +140,7 @@ final class WorldActor extends AbstractBehavior<WorldActor.Command> {
 
     private Behavior<Command> onReceived(ControlMessage.InWorld message) {
         int from = message.from();
-        if (from < 0 || from >= formation.nodes().size()) {
+        if (from < 0 || from >= formation.nodes().size() || from == formation.rank()) {
             return Behaviors.unhandled();
         }
         if (message instanceof ControlMessage.Packet packet) {

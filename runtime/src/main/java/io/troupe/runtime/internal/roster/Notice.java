@@ -27,7 +27,7 @@ public record Notice(Kind kind, long context, long number, String text) {
         /** Turn {@code number} took too long; the text is the report. */
         TIMED_OUT,
         REVOKED,
-        /** The sender can no longer reach world rank {@code number}. */
+        /** World rank {@code number} is lost, which may be the sender or the receiver; the text says why. */
         LOST,
         /** The sender has closed the world and finished all that it started. */
         DEPARTED

@@ -15,7 +15,9 @@ import io.troupe.runtime.internal.wire.FlowLimits;
 import io.troupe.runtime.internal.wire.Peer;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,6 +37,9 @@ final class Rank implements Peer.Listener, Router.Services {
     private final Peer self;
     private final Router router;
     private final Switchboard switchboard;
+
+    /** On whose word each peer was lost, if on a rank's. */
+    private final Map<Peer, Peer> witnesses = new HashMap<>();
 
     private @Nullable Notice goodbye;
     private boolean aborted;
@@ -158,45 +163,89 @@ final class Rank implements Peer.Listener, Router.Services {
         }
         switch (notice.kind()) {
             case DEPARTED -> markGone(from, Peer.State.DEPARTED, "it departed");
-            case LOST -> onHearsay(from, notice);
+            case LOST -> onLoss(from, notice);
             default -> router.onNotice(from, notice);
         }
     }
 
-    private void onHearsay(Peer from, Notice notice) {
+    private void onLoss(Peer from, Notice notice) {
         Peer lost = peer(Math.floorMod(notice.number(), peers.size()));
         if (lost == from) {
             markGone(from, Peer.State.LOST, notice.text());
         } else if (lost == self) {
-            markGone(from, Peer.State.LOST, "it cannot reach this rank, for which " + notice.text());
+            onAccused(from, notice);
         } else {
-            progress.execute(() -> lose(lost, notice.text() + ", as rank " + from.rank() + " saw", false));
+            progress.execute(() -> onHearsay(from, lost, notice.text()));
         }
     }
 
-    /** Not from within a poll, since it reads the link. */
-    void lose(Peer peer, String reason, boolean tellOthers) {
+    private void onHearsay(Peer witness, Peer lost, String reason) {
+        // The two ends of a broken link accuse each other. The first to be heard is believed.
+        if (witnesses.get(witness) != lost) {
+            witnesses.putIfAbsent(lost, witness);
+            acceptLoss(lost, reason);
+        }
+    }
+
+    /** Calls rely on every rank hearing of a loss, so a rank that is lost to one makes itself lost to all. */
+    private void onAccused(Peer by, Notice loss) {
+        String reason = "it counts this rank as lost (" + loss.text() + ")";
+        markGone(by, Peer.State.LOST, reason);
+        if (goodbye == null) {
+            progress.execute(
+                    () -> peers.stream().filter(peer -> peer != self).forEach(peer -> partFrom(peer, loss, reason)));
+        }
+    }
+
+    /** Loses a peer on this rank's own evidence, and tells every rank. */
+    void accuse(Peer peer, String reason) {
         if (peer == self) {
             abort(reason);
             return;
         }
-        if (!tellOthers && peer.state() == Peer.State.PRESENT) {
+        if (!peer.isGone() && goodbye == null) {
+            Notice loss = lossOf(peer, reason + ", as rank " + self.rank() + " saw");
+            peers.stream().filter(other -> other != self && other != peer).forEach(other -> tell(other, loss));
+            tellLast(peer, loss);
+        }
+        drop(peer, reason);
+    }
+
+    /** Loses a peer on the word of the cluster or of another rank. Not from within a poll, since it reads the link. */
+    void acceptLoss(Peer peer, String reason) {
+        partFrom(peer, lossOf(peer, reason), reason);
+    }
+
+    private void partFrom(Peer peer, Notice loss, String reason) {
+        if (!peer.isGone()) {
             peer.readRemains();
-            if (peer.usesLink() && !peer.isGone()) {
-                // If it still runs, it must not take the link's end for our death and tell the others so.
-                peer.tell(new Notice(Notice.Kind.LOST, 0, peer.rank(), reason));
-                peer.push();
-            }
         }
-        if (tellOthers && !peer.isGone() && goodbye == null) {
-            Notice notice = new Notice(Notice.Kind.LOST, 0, peer.rank(), reason);
-            // The peer too, through the cluster: if only the link is at fault, it must not wait for us.
-            closeLink(peer);
-            peers.stream().filter(other -> other != self).forEach(other -> tell(other, notice));
+        if (!peer.isGone() && !ended) {
+            tellLast(peer, loss);
         }
+        drop(peer, reason);
+    }
+
+    /**
+     * For a peer that may still run. On the link, so that it does not take the link's end for this rank's death; and
+     * through the cluster, so that it does not wait for this rank if the link is missing or at fault.
+     */
+    private void tellLast(Peer peer, Notice loss) {
+        if (peer.usesLink()) {
+            peer.tell(loss);
+            peer.push();
+        }
+        control.send(peer.rank(), loss);
+    }
+
+    private void drop(Peer peer, String reason) {
         markGone(peer, Peer.State.LOST, reason);
         closeLink(peer);
         checkEnd();
+    }
+
+    private static Notice lossOf(Peer peer, String reason) {
+        return new Notice(Notice.Kind.LOST, 0, peer.rank(), reason);
     }
 
     @Override
@@ -204,7 +253,7 @@ final class Rank implements Peer.Listener, Router.Services {
         if (peer == self) {
             closeLink(self);
         }
-        lose(peer, reason, true);
+        accuse(peer, reason);
     }
 
     private void markGone(Peer peer, Peer.State state, String reason) {
@@ -239,7 +288,7 @@ final class Rank implements Peer.Listener, Router.Services {
             // Peers may still be in calls that this rank has finished, and those can end well.
             router.closeAll();
         }
-        sayGoodbye(idle ? departure() : new Notice(Notice.Kind.LOST, 0, self.rank(), reason));
+        sayGoodbye(idle ? departure() : lossOf(self, reason));
         router.abort(Failure.of(Reason.CLOSED, "this rank has left the world: " + reason));
         router.depart();
         checkEnd();

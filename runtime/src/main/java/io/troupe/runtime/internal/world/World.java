@@ -129,14 +129,14 @@ public final class World {
 
     /** Fails the calls that depend on a rank, and tells the other ranks. */
     public void lose(int lost, String reason) {
-        progress.execute(() -> rank.lose(rank.peer(lost), reason, true));
+        progress.execute(() -> rank.accuse(rank.peer(lost), reason));
     }
 
     /** The cluster's verdict, which every rank hears for itself. */
     public void remove(int removed, String reason) {
         progress.execute(() -> {
             liveness.remove(removed);
-            rank.lose(rank.peer(removed), reason, false);
+            rank.acceptLoss(rank.peer(removed), reason);
             agreements.onVerdict();
         });
     }
