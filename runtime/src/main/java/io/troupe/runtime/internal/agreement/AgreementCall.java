@@ -98,7 +98,7 @@ public final class AgreementCall<T> extends OwnedOperation {
                 Failure.of(
                         Reason.RANK_LOST,
                         culprit,
-                        "rank " + decision.witness() + " has lost its link to " + channel.nameOf(culprit) + stays);
+                        "rank " + decision.witness() + " has lost contact with " + channel.nameOf(culprit) + stays);
             case MISMATCH ->
                 Failure.of(
                         Reason.MISMATCH,
