@@ -1,10 +1,7 @@
 package io.troupe.runner.rank;
 
 import io.troupe.runner.channel.Message;
-import io.troupe.samples.UsageException;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -18,31 +15,12 @@ public record Program(String mainClass, List<String> arguments) {
         Thread.UncaughtExceptionHandler fail = (thread, thrown) -> fail(thread, thrown, report);
         Thread.setDefaultUncaughtExceptionHandler(fail);
         try {
-            findMain().invoke(null, (Object) arguments.toArray(String[]::new));
+            MainMethod.of(mainClass, Thread.currentThread().getContextClassLoader())
+                    .invoke(arguments);
         } catch (InvocationTargetException e) {
             fail.uncaughtException(Thread.currentThread(), e.getTargetException());
-        } catch (IllegalAccessException | RuntimeException | LinkageError e) {
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
             fail.uncaughtException(Thread.currentThread(), e);
-        }
-    }
-
-    private Method findMain() {
-        try {
-            Method main = Class.forName(mainClass, false, Thread.currentThread().getContextClassLoader())
-                    .getMethod("main", String[].class);
-            if (!Modifier.isStatic(main.getModifiers())) {
-                throw new NoSuchMethodException();
-            }
-            // As with the java command, the class need not be public.
-            main.setAccessible(true);
-            return main;
-        } catch (ClassNotFoundException e) {
-            throw new UsageException(
-                    "'" + mainClass + "' is neither a class on the class path nor a sample (see 'troupe samples')");
-        } catch (NoSuchMethodException e) {
-            throw new UsageException("class " + mainClass + " has no 'public static void main(String[])'");
-        } catch (LinkageError e) {
-            throw new UsageException("class " + mainClass + " cannot be loaded: " + e);
         }
     }
 
