@@ -99,9 +99,7 @@ class FailureTest {
             List<ProcessHandle> started = job.awaitLines(2);
             assertThat(started).hasSize(4);
 
-            new ProcessBuilder("sh", "-c", "kill -INT " + job.process().pid())
-                    .start()
-                    .waitFor();
+            signal("INT", job);
 
             job.assertStatus(130);
             assertThat(job.err()).containsExactly("troupe: interrupted; the job was ended");
@@ -124,6 +122,36 @@ class FailureTest {
 
             awaitGone(ranks);
         }
+    }
+
+    @Test
+    void theNextJobRemovesTheFilesOfOneThatWasKilledWholeAndNotOfOneThatRuns() throws Exception {
+        try (Launched job = Launched.run(directory, "-n 1", "sleep")) {
+            List<ProcessHandle> started = job.awaitLines(1);
+            List<Path> files = Launched.leftovers(directory);
+            // Stopped, the runner cannot clear up after its rank.
+            signal("STOP", job);
+            started.forEach(ProcessHandle::destroyForcibly);
+            awaitGone(started);
+            runAnotherJob();
+            assertThat(Launched.leftovers(directory)).hasSize(2).hasSameElementsAs(files);
+
+            job.process().destroyForcibly().waitFor();
+
+            runAnotherJob();
+        }
+    }
+
+    private void runAnotherJob() throws Exception {
+        try (Launched job = Launched.run(directory, "-n 1", "bytes", "")) {
+            job.assertStatus(0);
+        }
+    }
+
+    private static void signal(String name, Launched job) throws Exception {
+        new ProcessBuilder("sh", "-c", "kill -" + name + " " + job.process().pid())
+                .start()
+                .waitFor();
     }
 
     /** An orphan may stay a zombie, in a container whose first process reaps none; a zombie has no command. */

@@ -1,43 +1,55 @@
 package io.troupe.runner.job;
 
-import io.troupe.runner.channel.Directories;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The owner-only directories of one job.
- *
- * @param directory holds the ranks' sockets
- * @param sharedMemory holds the links' rings; empty if it cannot be made
- */
-record Workspace(Path directory, Optional<Path> sharedMemory) implements AutoCloseable {
-    private static final String PREFIX = "troupe-job-";
+/** Where one job keeps its files. */
+final class Workspace implements AutoCloseable {
+    private final JobDirectory temporary;
+    private final @Nullable JobDirectory rings;
+
+    private Workspace(JobDirectory temporary, @Nullable JobDirectory rings) {
+        this.temporary = temporary;
+        this.rings = rings;
+    }
 
     static Workspace create(String sharedMemoryParent) throws IOException {
-        Path directory = Files.createTempDirectory(PREFIX);
+        JobDirectory temporary = JobDirectory.create(Path.of(System.getProperty("java.io.tmpdir")));
         try {
-            Path parent = Path.of(sharedMemoryParent).toAbsolutePath();
-            return new Workspace(directory, Optional.of(Files.createTempDirectory(parent, PREFIX)));
+            return new Workspace(temporary, JobDirectory.create(Path.of(sharedMemoryParent)));
         } catch (IOException | InvalidPathException e) {
-            return new Workspace(directory, Optional.empty());
+            return new Workspace(temporary, null);
         }
     }
 
+    /** Holds the ranks' sockets and traces. */
+    Path directory() {
+        return temporary.path();
+    }
+
+    /** Holds the links' rings; empty if it cannot be made. */
+    Optional<Path> sharedMemory() {
+        return Optional.ofNullable(rings).map(JobDirectory::path);
+    }
+
     Path socket(int rank) {
-        return directory.resolve("rank-" + rank);
+        return directory().resolve("rank-" + rank);
     }
 
     /** Where rank 0 lists the classes that it loads, when there is no class-data archive yet. */
     Path classList() {
-        return directory.resolve("classes");
+        return directory().resolve("classes");
     }
 
     @Override
-    public void close() {
-        sharedMemory.ifPresent(Directories::remove);
-        Directories.remove(directory);
+    public void close() throws IOException {
+        try (temporary) {
+            if (rings != null) {
+                rings.close();
+            }
+        }
     }
 }
