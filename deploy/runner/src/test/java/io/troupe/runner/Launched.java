@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 /** A command in a real process, with its output in files. Closing it kills whatever is left of it. */
 final class Launched implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(80);
+    static final String QUICK = "-XX:TieredStopAtLevel=1";
     static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
@@ -43,8 +44,8 @@ final class Launched implements AutoCloseable {
     static Launched troupe(Path directory, Map<String, String> environment, List<String> arguments) throws IOException {
         // A build started in the background ignores SIGINT, and so would its children.
         List<String> command = new ArrayList<>(List.of("perl", "-e", "$SIG{INT} = 'DEFAULT'; exec @ARGV", "--", JAVA));
-        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + directory));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), TroupeCommand.class.getName()));
+        command.addAll(List.of(QUICK, "-Djava.io.tmpdir=" + directory));
+        command.addAll(Installation.command());
         command.addAll(arguments);
         return new Launched(directory, environment, command);
     }
@@ -55,7 +56,7 @@ final class Launched implements AutoCloseable {
     }
 
     static Launched run(Path directory, String options, String program, List<String> given) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of("run", "-J", "-XX:TieredStopAtLevel=1"));
+        List<String> arguments = new ArrayList<>(List.of("run", "-J", QUICK));
         arguments.add("-Dtroupe.shm.directory=" + directory);
         arguments.addAll(List.of(options.split(" ")));
         arguments.add(program);

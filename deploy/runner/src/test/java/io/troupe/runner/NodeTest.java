@@ -15,6 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** {@code troupe node}, with plain java as a container would start it. */
 class NodeTest {
+    private static int nextPort = 10_000 + (int) (ProcessHandle.current().pid() % 1000) * 10;
+
     @TempDir
     Path directory;
 
@@ -54,8 +56,8 @@ class NodeTest {
     }
 
     /** The first of a run of free ports, below the range from which the system hands ports out. */
-    private static int freePorts(int count) {
-        int first = 10_000 + (int) (ProcessHandle.current().pid() % 1000) * 10;
+    private static synchronized int freePorts(int count) {
+        int first = nextPort;
         for (int port = first; port < first + count; port++) {
             try {
                 new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
@@ -63,6 +65,7 @@ class NodeTest {
                 first = port + 1;
             }
         }
+        nextPort = first + count;
         return first;
     }
 }

@@ -47,7 +47,7 @@ public final class ClassArchive {
         this.file = file;
     }
 
-    static ClassArchive ofThisInstallation() {
+    public static ClassArchive ofThisInstallation() {
         String file = System.getProperty(PROPERTY, "");
         return file.isEmpty() ? NONE : new ClassArchive(Path.of(file));
     }
@@ -59,6 +59,15 @@ public final class ClassArchive {
         }
         String tags = Runtime.version().feature() >= 25 ? "cds*=off,aot*=off" : "cds*=off";
         return List.of("-XX:SharedArchiveFile=" + file, "-Xlog:" + tags);
+    }
+
+    /** The options that make another runner, and so its ranks, use the archive if there is one. */
+    public List<String> runnerOptions() {
+        List<String> options = new ArrayList<>(options());
+        if (!options.isEmpty()) {
+            options.add("-D" + PROPERTY + "=" + file);
+        }
+        return options;
     }
 
     /** The options that make a JVM list its classes, if an archive is yet to be made. */

@@ -2,6 +2,7 @@ package io.troupe.runner.soak;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.troupe.runner.jvm.ClassArchive;
 import io.troupe.runner.jvm.ClassPath;
 import io.troupe.runner.jvm.RankJvm;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -99,8 +101,10 @@ final class Trial {
     private List<String> command(Path temporary) {
         // A run is too short for the optimizing compiler to repay its cost.
         String quick = "-XX:TieredStopAtLevel=1";
-        return List.of(
-                RankJvm.ownJava().toString(),
+        List<String> command = new ArrayList<>(List.of(RankJvm.ownJava().toString()));
+        command.addAll(ClassArchive.ofThisInstallation().runnerOptions());
+        Collections.addAll(
+                command,
                 quick,
                 "-XX:+UseSerialGC",
                 "-Djava.io.tmpdir=" + temporary,
@@ -117,6 +121,7 @@ final class Trial {
                 Workload.class.getName(),
                 Long.toString(seed),
                 directory.toString());
+        return command;
     }
 
     private List<ProcessHandle> awaitReady(Process runner) throws IOException, InterruptedException, Failed {
