@@ -97,7 +97,8 @@ scenario_second_claim() {
   await "the replacement to fail" prints 'rank 1 failed' message_of 1
   expect "$(message_of 1)" 'formed without this node|1 of 2 members came .* missing \(rank 0\)'
   [[ $(log_of 1) != *"joined as"* ]] || fail "the replacement joined"
-  expect_equal "$(job_field .status.active)" 1
+  # The Job's status follows its pods' a little later.
+  await "rank 0 to be the only one running" prints '^1$' job_field .status.active
 }
 
 # The checksum must be that of an undisturbed run. Rank 0 is the one to lose, as all the others must find it again.
