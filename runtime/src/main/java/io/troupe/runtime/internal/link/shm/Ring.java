@@ -12,7 +12,7 @@ import java.nio.ByteOrder;
  * <p>A <i>slot</i> starts on a cache line and holds an 8-byte <i>prefix</i> and then a frame. The reader polls the
  * prefix, so a frame of up to 56 bytes reaches it in one cache miss. A slot never straddles the ring's end: a {@link
  * #WRAP} prefix sends the reader back to the start. After the slots comes the reader's <i>position</i>, the count of
- * bytes that it has finished with.
+ * bytes that it has finished with, and in which it has emptied every possible prefix.
  */
 final class Ring {
     static final VarHandle WORD = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);

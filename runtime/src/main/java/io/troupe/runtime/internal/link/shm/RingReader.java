@@ -15,14 +15,13 @@ final class RingReader {
     private final Runnable roomFreed;
 
     private long position;
-    private long publishAt;
+    private long published;
 
     RingReader(ByteBuffer memory, RingSize size, Runnable roomFreed) {
         this.memory = memory;
         this.ringBytes = size.ringBytes();
         this.maxFrameBytes = Ring.maxFrameBytes(size);
         this.roomFreed = roomFreed;
-        this.publishAt = ringBytes / 8;
     }
 
     ByteBuffer memory() {
@@ -55,7 +54,7 @@ final class RingReader {
             handler.onFrame(offset + Ring.PREFIX_BYTES, frameBytes);
             position += Ring.slotBytes(frameBytes);
         }
-        if (position >= publishAt) {
+        if (position - published >= ringBytes / 8) {
             publishPosition();
         }
     }
@@ -72,10 +71,24 @@ final class RingReader {
         return new IOException("the shared ring holds a frame of " + frameBytes + " bytes; the limit is " + most);
     }
 
+    /**
+     * Any line may begin a slot in the next lap, so each loses what would look like a prefix. That also makes this core
+     * the line's only owner, from which the writer takes it twice as fast as a shared one if their caches are apart.
+     */
     private void publishPosition() {
+        int start = (int) published & (ringBytes - 1);
+        int end = start + (int) (position - published);
+        clear(start, Math.min(end, ringBytes));
+        clear(0, end - ringBytes);
+        published = position;
         Ring.WORD.setRelease(memory, ringBytes, position);
-        publishAt = position + ringBytes / 8;
         roomFreed.run();
+    }
+
+    private void clear(int from, int to) {
+        for (int line = from; line < to; line += Ring.LINE_BYTES) {
+            memory.putLong(line, Ring.EMPTY);
+        }
     }
 
     private long prefix() {

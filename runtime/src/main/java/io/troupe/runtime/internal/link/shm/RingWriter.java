@@ -11,11 +11,8 @@ final class RingWriter {
 
     private long position;
 
-    /** The position that slots may reach, which leaves a line for the prefix after the last. */
+    /** The position that slots may reach. */
     private long limit;
-
-    /** A position ahead whose prefix is empty already. */
-    private long cleared;
 
     /** The frame last claimed, or refused. */
     private int frameBytes;
@@ -24,7 +21,7 @@ final class RingWriter {
         this.memory = memory;
         this.ringBytes = size.ringBytes();
         this.maxFrameBytes = Ring.maxFrameBytes(size);
-        this.limit = (long) ringBytes - Ring.LINE_BYTES;
+        this.limit = ringBytes;
     }
 
     ByteBuffer memory() {
@@ -50,7 +47,7 @@ final class RingWriter {
 
     /** Whether the last claim would succeed now. */
     boolean hasRoom() {
-        limit = (long) Ring.WORD.getAcquire(memory, ringBytes) + ringBytes - Ring.LINE_BYTES;
+        limit = (long) Ring.WORD.getAcquire(memory, ringBytes) + ringBytes;
         return position + bytesToSkip() + Ring.slotBytes(frameBytes) <= limit;
     }
 
@@ -71,18 +68,9 @@ final class RingWriter {
     }
 
     private void publish(long prefix, int slotBytes) {
-        long next = position + slotBytes;
-        // The next prefix may hold payload of the last lap, which the reader must not take for a length.
-        if (next != cleared) {
-            Ring.WORD.set(memory, offset(next), Ring.EMPTY);
-        }
+
         Ring.WORD.setRelease(memory, offset(position), prefix);
-        position = next;
-        // If the next slot is as long as this one, its publication need not wait for a second cache line.
-        if (next + slotBytes <= limit && slotBytes <= Ring.APART_BYTES) {
-            cleared = next + slotBytes;
-            Ring.WORD.set(memory, offset(cleared), Ring.EMPTY);
-        }
+        position += slotBytes;
     }
 
     private int offset(long at) {
