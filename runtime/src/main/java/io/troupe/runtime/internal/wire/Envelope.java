@@ -1,6 +1,5 @@
 package io.troupe.runtime.internal.wire;
 
-import io.troupe.datatypes.internal.layout.Element;
 import io.troupe.datatypes.internal.view.View;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +45,7 @@ public final class Envelope {
     /** Moves an eager payload out of the link. Credit bounds how much is held this way. */
     public void retain() {
         if (payload != null && !retained) {
-            View copy = View.scratch(Element.BYTE, bytes);
+            View copy = peer.inbox().borrow(bytes);
             View.copy(payload, payloadAt, copy, 0, bytes);
             payload = copy;
             payloadAt = 0;
@@ -77,6 +76,9 @@ public final class Envelope {
         } else {
             peer.inbox().consumed(bytes);
             receive.accept(payload, payloadAt, bytes);
+            if (retained) {
+                peer.inbox().giveBack(payload);
+            }
         }
     }
 

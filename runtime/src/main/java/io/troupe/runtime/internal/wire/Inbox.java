@@ -2,6 +2,7 @@ package io.troupe.runtime.internal.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.troupe.datatypes.internal.layout.Element;
 import io.troupe.datatypes.internal.view.View;
 import io.troupe.runtime.internal.roster.Notice;
 import io.troupe.runtime.internal.wire.Transfer.Outcome;
@@ -25,6 +26,7 @@ final class Inbox {
     private final Map<Integer, Incoming> granted = new HashMap<>();
     private final ByteArrayOutputStream noticeText = new ByteArrayOutputStream();
     private long creditInUse;
+    private View spare = View.EMPTY;
 
     Inbox(Peer peer, Outbox outbox, Peer.Listener listener, FlowLimits limits) {
         this.peer = peer;
@@ -128,6 +130,20 @@ final class Inbox {
             Address about = address(frame, at);
             listener.onNotice(peer, new Notice(NOTICE_KINDS.get(kind), about.context(), about.tag(), text));
         }
+    }
+
+    /** Room for an eager message that has to wait. A peer that is one call ahead gets the same, still cached, each time. */
+    View borrow(long bytes) {
+        View kept = spare;
+        if (bytes > kept.bytes() || bytes < kept.bytes() / 2) {
+            return View.scratch(Element.BYTE, bytes);
+        }
+        spare = View.EMPTY;
+        return kept;
+    }
+
+    void giveBack(View room) {
+        spare = room;
     }
 
     /** An eager message has been taken, so its sender may send as much again. */
