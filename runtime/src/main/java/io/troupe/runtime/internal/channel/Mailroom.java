@@ -2,11 +2,14 @@ package io.troupe.runtime.internal.channel;
 
 import io.troupe.runtime.internal.matching.Matcher;
 import io.troupe.runtime.internal.wire.Envelope;
+import java.util.HashSet;
+import java.util.Set;
 
 /** Pairs a channel's tagged messages with its receives and probes. */
 final class Mailroom {
     private final Channel channel;
     private final Matcher<Seeker, Envelope> matcher = new Matcher<>();
+    private final Set<Envelope> claimed = new HashSet<>();
 
     Mailroom(Channel channel) {
         this.channel = channel;
@@ -33,7 +36,23 @@ final class Mailroom {
         }
     }
 
+    /** Keeps a message that a probe has claimed, so that its sender hears if no receive follows. */
+    void setAside(Envelope envelope) {
+        if (channel.isClosed()) {
+            envelope.decline();
+        } else {
+            envelope.retain();
+            claimed.add(envelope);
+        }
+    }
+
+    void handOut(Envelope setAside) {
+        claimed.remove(setAside);
+    }
+
     void declineWaiting() {
+        claimed.forEach(Envelope::decline);
+        claimed.clear();
         for (var waiting = matcher.messageFor(Matcher.ANY, Matcher.ANY);
                 waiting != null;
                 waiting = matcher.messageFor(Matcher.ANY, Matcher.ANY)) {

@@ -38,7 +38,7 @@ public final class Probe extends Seeker {
     @Override
     void onMessage(Envelope envelope, Status status) {
         if (claims) {
-            envelope.retain();
+            channel.mailroom().setAside(envelope);
             claimed = envelope;
         }
         complete(status);

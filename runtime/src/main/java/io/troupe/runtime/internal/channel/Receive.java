@@ -30,6 +30,7 @@ public final class Receive extends Seeker implements Sink, Transfer.Listener {
         if (claimed == null) {
             super.begin();
         } else {
+            channel.mailroom().handOut(claimed);
             found(claimed);
         }
     }
