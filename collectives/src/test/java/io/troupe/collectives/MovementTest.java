@@ -9,8 +9,9 @@ import io.troupe.datatypes.Data;
 import io.troupe.datatypes.Datatype;
 import io.troupe.datatypes.Op;
 import io.troupe.runtime.Request;
+import io.troupe.runtime.internal.channel.Turns;
+import java.lang.reflect.Field;
 import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,10 +82,10 @@ class MovementTest {
     @ValueSource(longs = {Integer.MAX_VALUE - 3L, (1L << 32) - 3, Long.MAX_VALUE - 100})
     void turnsAreNumberedPastEveryShorterLimit(long first) {
         SharedCluster.run(2, world -> {
-            CompletableFuture.runAsync(
-                            () -> world.engine.channel().turns().skipTo(first),
-                            world.engine.world().progress())
-                    .get();
+            // Counting this far would take years.
+            Field entered = Turns.class.getDeclaredField("entered");
+            entered.setAccessible(true);
+            entered.setLong(world.engine.channel().turns(), first);
             Request pending = world.async().barrier();
             for (int i = 0; i < 10; i++) {
                 assertStillUsable(world);

@@ -26,17 +26,11 @@ public abstract class Seeker extends ChannelOperation {
     private final int source;
     private final int tag;
     private Matcher<Seeker, Envelope>.@Nullable Posted posted;
-    private boolean standing;
 
     Seeker(Channel channel, int source, int tag) {
         super(channel);
         this.source = source;
         this.tag = tag;
-    }
-
-    /** Before it is started: from any source, it outlasts every loss. Its owner must cancel it before closing. */
-    public final void makeStanding() {
-        standing = true;
     }
 
     abstract boolean takesMessage();
@@ -89,7 +83,7 @@ public abstract class Seeker extends ChannelOperation {
     @Override
     final void checkMembers() {
         Attendance attendance = channel.attendance();
-        if (posted == null || standing || (source != ANY && !attendance.hasLeft(source))) {
+        if (posted == null || (source != ANY && !attendance.hasLeft(source))) {
             return;
         }
         Failure absence = absence();
@@ -147,11 +141,6 @@ public abstract class Seeker extends ChannelOperation {
     @Override
     public final boolean waitsForAny() {
         return source == ANY && posted != null;
-    }
-
-    @Override
-    public final boolean isStanding() {
-        return standing;
     }
 
     @Override

@@ -162,7 +162,7 @@ public abstract class Turn extends ChannelOperation implements Transfer.Listener
         issuing = true;
     }
 
-    final void onEnvelope(int source, Envelope envelope) {
+    final void onEnvelope(Envelope envelope) {
         if (!agrees(envelope)) {
             mismatch(envelope, "");
             envelope.decline();

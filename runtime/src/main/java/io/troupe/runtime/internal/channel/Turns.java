@@ -39,11 +39,6 @@ public final class Turns {
         return entered;
     }
 
-    /** Passes over turns, as every member must do alike. It lets tests reach numbers that take years to count to. */
-    public void skipTo(long number) {
-        entered = number;
-    }
-
     public Signature.Names names() {
         return names;
     }
@@ -127,7 +122,7 @@ public final class Turns {
         }
         Turn turn = inProgress(number);
         if (turn != null) {
-            turn.onEnvelope(source, envelope);
+            turn.onEnvelope(envelope);
             return;
         }
         if (!failed.contains(number)) {
