@@ -3,6 +3,7 @@ package io.troupe.collectives;
 import io.troupe.collectives.internal.call.Call;
 import io.troupe.collectives.internal.call.Checks;
 import io.troupe.collectives.internal.call.Kind;
+import io.troupe.collectives.internal.call.Movements;
 import io.troupe.collectives.internal.engine.Creation;
 import io.troupe.collectives.internal.engine.Creation.Birth;
 import io.troupe.collectives.internal.engine.Engine;
@@ -124,8 +125,7 @@ final class Derivations {
     }
 
     private Creation<Communicator> afterBarrier(Kind kind, long detail, Members members, @Nullable Topology topology) {
-        return new Creation<>(
-                parent, parent.movements().barrier(kind, detail), birth -> open(birth, members, topology));
+        return new Creation<>(parent, Movements.barrier(kind, detail), birth -> open(birth, members, topology));
     }
 
     private Communicator open(Birth birth, Members members, @Nullable Topology topology) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.troupe.collectives.internal.call.Call;
 import io.troupe.collectives.internal.call.Kind;
+import io.troupe.collectives.internal.call.Movements;
 import io.troupe.collectives.internal.engine.Engine;
 import io.troupe.collectives.internal.engine.Messages;
 import io.troupe.collectives.internal.engine.Submission;
@@ -55,7 +56,7 @@ public abstract class Operations<R> extends Facade<Engine> {
 
     /** Ends on no rank before every rank has entered it. */
     public final R barrier() {
-        return checked(() -> engine.movements().barrier(Kind.BARRIER, 0));
+        return collective(Movements.barrier());
     }
 
     /** Copies the root's {@code data} into every other rank's. */

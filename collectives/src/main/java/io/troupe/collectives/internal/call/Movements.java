@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks the arguments of the collectives that only move data. A null side means that the call is in place. */
 public final class Movements {
     private static final Side NOTHING = new Side(Region.EMPTY, Sizes.NONE);
+    private static final Call BARRIER = barrier(Kind.BARRIER, 0);
 
     private final Place place;
     private final int rank;
@@ -49,8 +50,12 @@ public final class Movements {
     }
 
     private static Call call(Kind kind, int root, long bytes, Element element, Side from, Side to, boolean inPlace) {
+        return call(kind, root, bytes, kind == Kind.ALLGATHERV ? hash(to.sizes) : 0, element, from, to, inPlace);
+    }
+
+    private static Call call(
+            Kind kind, int root, long bytes, long detail, Element element, Side from, Side to, boolean inPlace) {
         long agreedBytes = kind == Kind.ALLGATHERV ? to.sizes.total() : kind.isPairwise() ? 0 : bytes;
-        long detail = kind == Kind.ALLGATHERV ? hash(to.sizes) : 0;
         Shape shape = new Shape(kind.collective(), root, bytes, from.sizes, to.sizes, 1, true, inPlace);
         return new Call(
                 kind,
@@ -72,17 +77,12 @@ public final class Movements {
     }
 
     /** A barrier under any name, at which ranks must also agree on {@code detail}. */
-    public Call barrier(Kind kind, long detail) {
-        Shape shape = new Shape(kind.collective(), 0, 0, Sizes.NONE, Sizes.NONE, 1, true, false);
-        return new Call(
-                kind,
-                Signatures.of(kind, 0, null, Element.PACKED, 0, detail),
-                shape,
-                Region.EMPTY,
-                Region.EMPTY,
-                Element.PACKED,
-                null,
-                false);
+    public static Call barrier(Kind kind, long detail) {
+        return call(kind, 0, 0, detail, Element.PACKED, NOTHING, NOTHING, false);
+    }
+
+    public static Call barrier() {
+        return BARRIER;
     }
 
     public Call bcast(Data data, int root) {

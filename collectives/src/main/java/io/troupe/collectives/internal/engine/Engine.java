@@ -92,7 +92,7 @@ public final class Engine implements Channel.Owner {
     /** Under the progress lock. */
     public void open(long context) {
         channel.open(context, this);
-        actor.spawn(world, "calls", ScheduleActor.create(channel));
+        actor.spawn(world, "calls", ScheduleActor.create(world, channel));
     }
 
     public World world() {
@@ -127,7 +127,7 @@ public final class Engine implements Channel.Owner {
     public <T> T orRefuse(Supplier<T> checks) {
         try {
             return checks.get();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             refuse(e instanceof IllegalArgumentException ? String.valueOf(e.getMessage()) : e.toString());
             throw e;
         }
@@ -136,7 +136,7 @@ public final class Engine implements Channel.Owner {
     /** Takes this rank's turn only to fail it, so that its next call does not pair with its peers' last. */
     public void refuse(String why) {
         if (!closed && !world.progress().isDriver()) {
-            Run turn = new Run(this, movements.barrier(Kind.REFUSAL, 0));
+            Run turn = new Run(this, Movements.barrier(Kind.REFUSAL, 0));
             turn.abandon(Failure.of(Reason.OTHER, "the call was refused: " + why));
             new Submission(this, turn).begin();
         }

@@ -8,6 +8,9 @@ import akka.actor.typed.Signal;
 import akka.actor.typed.TypedActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import io.troupe.runtime.internal.channel.Channel;
+import io.troupe.runtime.internal.world.World;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The actor of a communicator, or of a persistent collective. Its mailbox puts the calls of all threads in one order,
@@ -24,18 +27,36 @@ final class ScheduleActor extends ExtensibleBehavior<ScheduleActor.Command> {
     /** The last call has ended. */
     record Stop() implements Command {}
 
+    private static final Logger LOG = LoggerFactory.getLogger(ScheduleActor.class);
+
+    private final World world;
     private final Channel channel;
 
-    private ScheduleActor(Channel channel) {
+    private ScheduleActor(World world, Channel channel) {
+        this.world = world;
         this.channel = channel;
     }
 
-    static Behavior<Command> create(Channel channel) {
-        return new ScheduleActor(channel);
+    static Behavior<Command> create(World world, Channel channel) {
+        return new ScheduleActor(world, channel);
     }
 
     @Override
     public Behavior<Command> receive(TypedActorContext<Command> context, Command command) {
+        if (command instanceof Stop) {
+            return Behaviors.stopped();
+        }
+        try {
+            handle(command);
+        } catch (RuntimeException e) {
+            // Stopping would leave every rank's calls waiting.
+            LOG.error("The actor of {} threw, so this rank leaves the world", channel, e);
+            world.abort("the actor of " + channel + " threw " + e);
+        }
+        return this;
+    }
+
+    private void handle(Command command) {
         if (command instanceof Submission submission) {
             submission.first().start();
             if (submission.second() != null) {
@@ -43,12 +64,9 @@ final class ScheduleActor extends ExtensibleBehavior<ScheduleActor.Command> {
             }
         } else if (command instanceof Run run) {
             run.advance();
-        } else if (command instanceof Close) {
-            channel.close();
         } else {
-            return Behaviors.stopped();
+            channel.close();
         }
-        return this;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.troupe.rma.internal.origin;
 
 import io.troupe.collectives.internal.call.Kind;
+import io.troupe.collectives.internal.call.Movements;
 import io.troupe.collectives.internal.engine.Engine;
 import io.troupe.collectives.internal.engine.Submission;
 import io.troupe.runtime.TroupeException;
@@ -59,7 +60,7 @@ final class Fence extends Flush {
     }
 
     private Submission newBarrier() {
-        barrier = barriers.collective(barriers.movements().barrier(kind, 0));
+        barrier = barriers.collective(Movements.barrier(kind, 0));
         return barrier;
     }
 

@@ -43,7 +43,7 @@ public final class Reply {
     public static List<Refused> refusals(Parcel reply, int bytes, Batch batch) {
         ByteBuffer in = reply.fields();
         int at = batch.fetchedBytes();
-        check(bytes >= at, "size of a reply", bytes);
+        check(bytes >= at && bytes <= reply.capacity(), "size of a reply", bytes);
         if (bytes == at) {
             return List.of();
         }
