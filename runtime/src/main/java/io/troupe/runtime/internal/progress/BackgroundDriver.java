@@ -13,11 +13,14 @@ import org.slf4j.LoggerFactory;
 final class BackgroundDriver extends Thread {
     private static final Logger LOG = LoggerFactory.getLogger(BackgroundDriver.class);
     private static final long NAP_NANOS = 1_000_000;
+    private static final long LONGEST_NAP_NANOS = 8 * NAP_NANOS;
     private static final long IDLE_NANOS_BEFORE_SLEEP = 100_000;
 
     private final Progress progress;
     private volatile boolean summoned;
     private volatile boolean callerDrove;
+    private volatile boolean startedSinceNap;
+    private volatile long napNanos = NAP_NANOS;
 
     BackgroundDriver(Progress progress, String name) {
         super(name);
@@ -36,6 +39,16 @@ final class BackgroundDriver extends Thread {
         progress.pollSet().wakeSleeper();
     }
 
+    /** A call has started that its caller may not come back to soon. From any thread. */
+    void shortenNap() {
+        if (!startedSinceNap) {
+            startedSinceNap = true;
+            if (napNanos > NAP_NANOS) {
+                LockSupport.unpark(this);
+            }
+        }
+    }
+
     void noteCaller() {
         if (!callerDrove) {
             callerDrove = true;
@@ -49,13 +62,22 @@ final class BackgroundDriver extends Thread {
             Thread.interrupted();
             progress.tick();
             if (!takeOver()) {
-                LockSupport.parkNanos(NAP_NANOS);
+                nap();
                 idleSince = System.nanoTime();
             } else if (driveOnce(progress.coarseNanos() - idleSince > IDLE_NANOS_BEFORE_SLEEP)) {
                 idleSince = System.nanoTime();
             }
         }
         finish();
+    }
+
+    /** Waking takes a core from a rank, so it does so less often while it keeps finding a caller in a blocking call. */
+    private void nap() {
+        long nanos =
+                progress.driver() == null || startedSinceNap ? NAP_NANOS : Math.min(2 * napNanos, LONGEST_NAP_NANOS);
+        startedSinceNap = false;
+        napNanos = nanos;
+        LockSupport.parkNanos(nanos);
     }
 
     private boolean takeOver() {

@@ -83,6 +83,7 @@ public final class Progress implements Executor {
      * user op runs on this thread.
      */
     public void passThrough(Runnable start) {
+        background.shortenNap();
         if (!tryLockAsCaller()) {
             start.run();
             return;
