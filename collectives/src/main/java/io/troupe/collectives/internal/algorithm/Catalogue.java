@@ -18,6 +18,7 @@ import io.troupe.collectives.internal.algorithm.movement.ScatterAllgatherBcast;
 import io.troupe.collectives.internal.algorithm.pattern.Call;
 import io.troupe.collectives.internal.algorithm.pattern.Method;
 import io.troupe.collectives.internal.algorithm.reduction.BinomialReduce;
+import io.troupe.collectives.internal.algorithm.reduction.DirectAllreduce;
 import io.troupe.collectives.internal.algorithm.reduction.HalvingReduceScatter;
 import io.troupe.collectives.internal.algorithm.reduction.PairwiseReduceScatter;
 import io.troupe.collectives.internal.algorithm.reduction.PipelineScan;
@@ -74,6 +75,7 @@ final class Catalogue {
                         new Algorithm("two-level", new TwoLevelReduce(BY_TABLE)));
             case ALLREDUCE ->
                 List.of(
+                        new Algorithm("direct", DirectAllreduce::plan),
                         new Algorithm("recursive-doubling", RecursiveDoublingAllreduce::plan),
                         new Algorithm("rabenseifner", RabenseifnerAllreduce::plan),
                         new Algorithm("ring", RingAllreduce::plan, /* needsCommutativeOp= */ true),

@@ -20,7 +20,7 @@ import java.util.List;
  * @param segment bytes in a segment, a multiple of the unit
  */
 public record Call(Shape shape, Place place, Block input, Block output, long segment) {
-    public static final int SEGMENTS_IN_SLAB = 8;
+    private static final int SEGMENTS_IN_SLAB = 8;
 
     /** Segments grow rather than outnumber this, which bounds a schedule's length. */
     private static final long MAX_SEGMENTS = 1 << 16;
@@ -71,7 +71,7 @@ public record Call(Shape shape, Place place, Block input, Block output, long seg
     }
 
     public long slab() {
-        return segment * Math.min(size(), SEGMENTS_IN_SLAB);
+        return segment * SEGMENTS_IN_SLAB;
     }
 
     /** Cuts a call whose input and output are one length into calls on at most so many bytes; at least one. */
