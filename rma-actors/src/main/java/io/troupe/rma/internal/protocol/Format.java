@@ -5,8 +5,8 @@ package io.troupe.rma.internal.protocol;
  * then any payload. The target answers every batch with one {@link Reply}, in order.
  */
 public final class Format {
-    /** Of a batch, and of the data that one batch fetches. */
-    public static final int BATCH_BYTES = 64 << 10;
+    /** Of a batch, and of the data that one batch fetches. With its frame's header it fits one 64 KiB packet. */
+    public static final int BATCH_BYTES = 63 << 10;
 
     public static final int HEADER_BYTES = 32;
     public static final int MAX_PAYLOAD_BYTES = BATCH_BYTES - HEADER_BYTES;

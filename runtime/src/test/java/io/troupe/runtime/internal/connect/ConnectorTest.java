@@ -74,7 +74,7 @@ class ConnectorTest extends Nodes {
     }
 
     @ParameterizedTest
-    @CsvSource({"17, 256", "18, 128", "1000, 32"})
+    @CsvSource({"33, 127", "34, 64", "1000, 32"})
     void tcpChunksShrinkInALargeWorld(int ranks, int kibibytes) throws IOException {
         Connector zero = node("link = tcp");
         Connector others = node("link = tcp");
