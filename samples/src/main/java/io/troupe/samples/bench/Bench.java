@@ -23,7 +23,7 @@ public final class Bench {
             names = "--warm-up",
             paramLabel = "SECONDS",
             description = "The most that a cell waits for the JIT to settle. Default: ${DEFAULT-VALUE}.")
-    private double warmUpSeconds = 8;
+    private double warmUpSeconds = 15;
 
     @Option(
             names = "--batch",

@@ -13,9 +13,9 @@ import java.util.Arrays;
  */
 final class Stopwatch {
     private static final int BATCHES = 7;
-    private static final double QUIET_SECONDS = 0.3;
+    private static final double QUIET_SECONDS = 0.4;
     // Akka's timers and the collector keep the other threads from ever being quite still.
-    private static final double QUIET_COMPILER_SECONDS = 0.04;
+    private static final double QUIET_COMPILER_SHARE = 0.1;
 
     private final Communicator world;
     private final double batchSeconds;
@@ -51,6 +51,7 @@ final class Stopwatch {
         double total = 0;
         double quiet = 0;
         double compiledBefore = compilerSeconds();
+        double cores = Math.min(1, (double) Runtime.getRuntime().availableProcessors() / world.size());
         while (quiet < QUIET_SECONDS && total < mostWarmUpSeconds) {
             double seconds = batch(call, calls);
             total += seconds;
@@ -59,7 +60,7 @@ final class Stopwatch {
                 calls *= 2;
             }
             double compiled = compilerSeconds();
-            if (largest(compiled - compiledBefore) > QUIET_COMPILER_SECONDS) {
+            if (largest(compiled - compiledBefore) > QUIET_COMPILER_SHARE * QUIET_SECONDS * cores) {
                 compiledBefore = compiled;
                 quiet = 0;
             }
