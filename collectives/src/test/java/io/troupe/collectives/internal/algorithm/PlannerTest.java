@@ -77,7 +77,7 @@ class PlannerTest {
         assertThat(chosen(Scenario.of(Collective.ALLREDUCE, dealt, 8).nonCommutative()))
                 .isEqualTo("recursive-doubling");
         assertThat(chosen(Scenario.of(Collective.ALLREDUCE, Scenario.hosts(4, 4), 8)))
-                .isEqualTo("recursive-doubling");
+                .isEqualTo("direct");
     }
 
     private static String chosen(Scenario scenario) {
