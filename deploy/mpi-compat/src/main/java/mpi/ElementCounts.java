@@ -5,7 +5,8 @@ final class ElementCounts {
     private ElementCounts() {}
 
     static long items(long bytes, Datatype type) {
-        return new io.troupe.runtime.Status(0, 0, bytes, false)
+        // Open MPI counts no items of an empty type, even in a message that has bytes.
+        return new io.troupe.runtime.Status(0, 0, type.layout().size() == 0 ? 0 : bytes, false)
                 .count(type.layout())
                 .orElse(MPI.UNDEFINED);
     }
