@@ -74,7 +74,7 @@ class MetricsTest {
         eventually(() -> assertThat(registry.getMeters()).isEmpty());
     }
 
-    /** By recursive doubling, ranks 1 and 2 wait for rank 3, and rank 0 for rank 2; so the lead grows until it shows. */
+    /** Every other rank waits for rank 3 itself, so its lead grows until it shows. */
     @Test
     void aStragglerShowsWhileTheOthersAreStillWaiting() {
         SharedCluster.run(4, world -> {

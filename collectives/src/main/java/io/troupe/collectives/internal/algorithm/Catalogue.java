@@ -75,10 +75,14 @@ final class Catalogue {
                         new Algorithm("two-level", new TwoLevelReduce(BY_TABLE)));
             case ALLREDUCE ->
                 List.of(
-                        new Algorithm("direct", DirectAllreduce::plan),
+                        new Algorithm(
+                                "direct",
+                                DirectAllreduce::plan,
+                                /* needsCommutativeOp= */ false,
+                                DirectAllreduce.MAX_RANKS),
                         new Algorithm("recursive-doubling", RecursiveDoublingAllreduce::plan),
                         new Algorithm("rabenseifner", RabenseifnerAllreduce::plan),
-                        new Algorithm("ring", RingAllreduce::plan, /* needsCommutativeOp= */ true),
+                        new Algorithm("ring", RingAllreduce::plan, /* needsCommutativeOp= */ true, Integer.MAX_VALUE),
                         new Algorithm("two-level", new TwoLevelAllreduce(BY_TABLE)));
             case REDUCE_SCATTER ->
                 List.of(

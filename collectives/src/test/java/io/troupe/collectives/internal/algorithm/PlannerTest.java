@@ -30,6 +30,10 @@ class PlannerTest {
         Scenario large = Scenario.of(Collective.ALLREDUCE, SIX_HOSTS, 1 << 24).nonCommutative();
         assertThat(large.plan(Planners.forcing(Collective.ALLREDUCE, "ring"), 0).algorithm())
                 .isEqualTo("rabenseifner");
+        Scenario wide = Scenario.of(Collective.ALLREDUCE, Scenario.hosts(17, 1), 8);
+        assertThat(wide.plan(Planners.forcing(Collective.ALLREDUCE, "direct"), 0)
+                        .algorithm())
+                .isEqualTo("recursive-doubling");
     }
 
     @Test
@@ -63,8 +67,9 @@ class PlannerTest {
         assertThat(last)
                 .isEqualTo(
                         new Rule(Rule.Ranks.ANY, Integer.MAX_VALUE, Rule.Measure.N, Long.MAX_VALUE, last.algorithm()));
-        assertThat(Catalogue.named(collective, last.algorithm()).orElseThrow().needsCommutativeOp())
-                .isFalse();
+        Algorithm fallback = Catalogue.named(collective, last.algorithm()).orElseThrow();
+        assertThat(fallback.maxRanks()).isEqualTo(Integer.MAX_VALUE);
+        assertThat(fallback.needsCommutativeOp()).isFalse();
     }
 
     @Test

@@ -7,15 +7,17 @@ import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
 /**
- * Each rank sends its vector to every other, and reduces all p in rank order itself. Any op and size. p - 1 messages a
- * rank, but none waits for another, so ranks that share a core each need it once a call. A slab of scratch space.
+ * Each rank sends its vector to every other, and reduces all p in rank order itself. Any op. p - 1 messages a
+ * segment, but none waits for another, so ranks that share a core each need it only once. p segments of scratch space.
  */
 public final class DirectAllreduce {
+    /** Keeps the scratch space within two slabs. */
+    public static final int MAX_RANKS = 16;
+
     private DirectAllreduce() {}
 
     public static void plan(ScheduleBuilder steps, Call call) {
-        long longest = Math.max(1, call.slab() / call.size() / call.unit()) * call.unit();
-        for (Call slice : call.slices(longest)) {
+        for (Call slice : call.slices(call.segment())) {
             steps.scope(() -> planSlice(steps, slice));
         }
     }

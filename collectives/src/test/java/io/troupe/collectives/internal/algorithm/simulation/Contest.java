@@ -26,8 +26,11 @@ record Contest(String chosen, Map<String, Double> nanos) {
         }
         Map<String, Double> nanos = new LinkedHashMap<>();
         for (String algorithm : Planner.algorithms(collective)) {
-            // Without two levels it would only repeat the table's choice.
-            boolean pointless = algorithm.equals("two-level") && !algorithm.equals(chosen);
+            // Without two levels, or where it cannot be forced, it would only repeat the table's choice.
+            boolean pointless = algorithm.equals("two-level")
+                    ? !algorithm.equals(chosen)
+                    : !algorithm.equals(scenario.plan(Planners.forcing(collective, algorithm), scenario.size() - 1)
+                            .algorithm());
             if (!pointless && estimateSteps(scenario, algorithm) <= maxSteps) {
                 nanos.put(
                         algorithm,
