@@ -63,7 +63,7 @@ final class SelectionTable {
                 List.of(
                         new Rule(NESTED, MANY, N, HUGE, "two-level"),
                         new Rule(ANY, 2, N, 64 * KIB, "recursive-doubling"),
-                        new Rule(ONE_HOST, 8, N, KIB, "direct"),
+                        new Rule(ANY, 8, N, KIB, "direct"),
                         new Rule(ANY, MANY, N, 16 * KIB, "recursive-doubling"),
                         new Rule(POWER_OF_TWO, MANY, N, HUGE, "rabenseifner"),
                         new Rule(ONE_HOST, 32, N, HUGE, "ring"),

@@ -20,7 +20,7 @@ class PlannerTest {
     @Test
     void aForcedAlgorithmIsUsed() {
         Scenario tiny = Scenario.of(Collective.ALLREDUCE, SIX_HOSTS, 8);
-        assertThat(tiny.plan(Planners.byTable(), 0).algorithm()).isEqualTo("recursive-doubling");
+        assertThat(tiny.plan(Planners.byTable(), 0).algorithm()).isEqualTo("direct");
         assertThat(tiny.plan(Planners.forcing(Collective.ALLREDUCE, "ring"), 0).algorithm())
                 .isEqualTo("ring");
     }
@@ -80,7 +80,7 @@ class PlannerTest {
                         .nonCommutative()))
                 .isEqualTo("two-level");
         assertThat(chosen(Scenario.of(Collective.ALLREDUCE, dealt, 8).nonCommutative()))
-                .isEqualTo("recursive-doubling");
+                .isEqualTo("direct");
         assertThat(chosen(Scenario.of(Collective.ALLREDUCE, Scenario.hosts(4, 4), 8)))
                 .isEqualTo("direct");
     }
