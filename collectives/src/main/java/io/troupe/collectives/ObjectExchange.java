@@ -64,7 +64,7 @@ final class ObjectExchange {
         byte[] own = announce(
                 () -> isRoot() ? codec.encode(made.updateAndGet(none -> maker.get())) : NOTHING,
                 from -> from == root && !isRoot());
-        ranks.bcast(isRoot() ? own : incoming.get(root), root);
+        communicate(() -> ranks.bcast(isRoot() ? own : incoming.get(root), root));
         return made.get();
     }
 
@@ -76,26 +76,26 @@ final class ObjectExchange {
                     return codec.encode(value);
                 },
                 from -> isRoot());
-        ranks.gatherv(Data.of(own), blocks(incoming), root);
+        communicate(() -> ranks.gatherv(Data.of(own), blocks(incoming), root));
     }
 
     /** Every rank's object goes to every rank. */
     void toAll(@Nullable Object value) {
         byte[] own = announce(() -> codec.encode(value), from -> true);
-        ranks.allgatherv(Data.of(own), blocks(incoming));
+        communicate(() -> ranks.allgatherv(Data.of(own), blocks(incoming)));
     }
 
     /** The root's object i goes to rank i. */
     void dealFromRoot(@Nullable List<?> values) {
         List<byte[]> own =
                 announceEach(() -> isRoot() ? encodeEach(values) : Collections.nCopies(ranks.size(), NOTHING));
-        ranks.scatterv(blocks(own), Data.of(incoming.get(root)), root);
+        communicate(() -> ranks.scatterv(blocks(own), Data.of(incoming.get(root)), root));
     }
 
     /** Every rank's object i goes to rank i. */
     void dealFromAll(List<?> values) {
         List<byte[]> own = announceEach(() -> encodeEach(values));
-        ranks.alltoallv(blocks(own), blocks(incoming));
+        communicate(() -> ranks.alltoallv(blocks(own), blocks(incoming)));
     }
 
     /** Decodes what came from a rank, and lets go of the bytes. */
@@ -107,7 +107,7 @@ final class ObjectExchange {
     /** Runs a local step, and returns only if it has succeeded on every rank. */
     <T extends @Nullable Object> T together(Supplier<T> step) {
         T result = orRefuse(step);
-        ranks.barrier();
+        communicate(() -> ranks.barrier());
         return result;
     }
 
@@ -118,7 +118,7 @@ final class ObjectExchange {
     private byte[] announce(Supplier<byte[]> encoding, IntPredicate receivesFrom) {
         byte[] own = prepare(encoding);
         long[] headers = new long[HEADER_LONGS * ranks.size()];
-        ranks.allgather(Data.of(headers(List.of(own))), Data.of(headers));
+        communicate(() -> ranks.allgather(Data.of(headers(List.of(own))), Data.of(headers)));
         makeRoom(headers, receivesFrom);
         return own;
     }
@@ -126,7 +126,7 @@ final class ObjectExchange {
     private List<byte[]> announceEach(Supplier<List<byte[]>> encoding) {
         List<byte[]> own = prepare(encoding);
         long[] headers = headers(own);
-        ranks.alltoall(Data.of(headers));
+        communicate(() -> ranks.alltoall(Data.of(headers)));
         makeRoom(headers, from -> true);
         return own;
     }
@@ -191,6 +191,19 @@ final class ObjectExchange {
             boolean explained = thrown instanceof TroupeException || thrown instanceof IllegalArgumentException;
             ranks.refuse(explained ? String.valueOf(thrown.getMessage()) : thrown.toString());
             throw thrown;
+        }
+    }
+
+    /** A failure names the call that the program made, and not only the collective of bytes. */
+    private void communicate(Runnable collective) {
+        try {
+            collective.run();
+        } catch (TroupeException e) {
+            throw new TroupeException(
+                    e.reason(),
+                    e.peer().orElse(-1),
+                    "objects()." + kind.label() + ": its " + e.getMessage(),
+                    e.getCause());
         }
     }
 

@@ -118,7 +118,7 @@ class ObjectsTest {
                                 .withMessageContaining("ObjectsTest$Point is not allowed");
                     } else {
                         assertFails(Reason.PEER_FAILED, () -> call.accept(world.objects(), "fine"))
-                                .hasMessageContainingAll("rank 1", "ObjectsTest$Point");
+                                .hasMessageContainingAll("objects().", "rank 1", "ObjectsTest$Point");
                     }
                     assertStillUsable(world);
                 }

@@ -142,7 +142,11 @@ class DataTest {
 
         assertThat(ints(Data.of(array, 0, 2, padded))).containsExactly(10, 30);
         assertThat(ints(Data.of(array, 3, 1, before))).containsExactly(30);
-        refused(() -> Data.of(array, 1, 2, padded), "needs 12 bytes from byte 4", "12 bytes of int[3]");
+        refused(
+                () -> Data.of(array, 1, 2, padded),
+                "needs 12 bytes from byte 4",
+                "12 bytes of int[3]",
+                "8 bytes apart");
         refused(() -> Data.of(array, 0, 1, before), "from byte -4");
         refused(() -> Data.of(array, 1L << 62, 1), "outside");
         refused(() -> Data.of(array, Long.MAX_VALUE, 1, before), "outside");

@@ -43,8 +43,11 @@ public final class Checks {
     /** {@code whole} must be {@code blocks} times {@code part}, of the same element type, and apart from it. */
     static void fills(View part, int blocks, View whole) {
         if (whole.bytes() != Math.multiplyExact(part.bytes(), blocks)) {
-            throw new IllegalArgumentException("%s is %d bytes, but must be %s %d bytes of %s"
-                    .formatted(whole, whole.bytes(), blocks == 1 ? "the" : blocks + " times the", part.bytes(), part));
+            String needed = blocks == 1
+                    ? "be the size of the other side"
+                    : "have a block for each of " + blocks + " ranks, of the size of the other side";
+            throw new IllegalArgumentException("%s is %d bytes, but must %s, which is %d bytes (%s)"
+                    .formatted(whole, whole.bytes(), needed, part.bytes(), part));
         }
         sameElement(part, whole);
         apart(part, whole);

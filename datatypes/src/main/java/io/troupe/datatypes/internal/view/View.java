@@ -81,8 +81,11 @@ public final class View {
     }
 
     private static IllegalArgumentException outside(Memory memory, long count, Layout layout, long low, long span) {
-        return new IllegalArgumentException("%d x %s needs %d bytes from byte %d on, outside the %d bytes of %s"
-                .formatted(count, layout, span, low, memory.end() - memory.start(), memory));
+        String hint = count > 1 && layout.extent() != layout.size()
+                ? "; its items are " + layout.extent() + " bytes apart, which Datatype.resized can change"
+                : "";
+        return new IllegalArgumentException("%d x %s needs %d bytes from byte %d on, outside the %d bytes of %s%s"
+                .formatted(count, layout, span, low, memory.end() - memory.start(), memory, hint));
     }
 
     /** Whether memory of a primitive, which holds such elements, can hold those of a layout. */

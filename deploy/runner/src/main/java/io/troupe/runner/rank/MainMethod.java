@@ -29,7 +29,8 @@ record MainMethod(Method method, @Nullable Constructor<?> constructor) {
             return new MainMethod(main, Modifier.isStatic(main.getModifiers()) ? null : constructorOf(type));
         } catch (ClassNotFoundException e) {
             throw new UsageException(
-                    "'" + className + "' is neither a class on the class path nor a sample (see 'troupe samples')");
+                    "'" + className + "' is neither a class on the class path nor a sample (see 'troupe samples');"
+                            + " a class needs its package in its name, and its root folder or jar in --classpath");
         } catch (LinkageError e) {
             throw new UsageException("class " + className + " cannot be loaded: " + e);
         }

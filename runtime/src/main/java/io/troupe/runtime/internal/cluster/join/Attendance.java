@@ -114,7 +114,7 @@ final class Attendance {
     /** Says who came and who did not. */
     String report() {
         if (!view.members().contains(self.node())) {
-            return "this node, " + self.node() + ", is not a member of a cluster";
+            return "this node, " + self.node() + ", is not a member of a cluster (see akka.cluster.seed-nodes)";
         }
         return nameInUse().orElseGet(this::headCount);
     }
