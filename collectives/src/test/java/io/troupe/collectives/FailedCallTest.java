@@ -132,9 +132,12 @@ class FailedCallTest {
             Data receive = Data.of(new int[world.rank() == 1 ? 2 : 3]);
             Runnable call = () -> form.run(world, calls -> calls.allgather(Data.of(new int[1]), receive));
             if (world.rank() == 1) {
-                assertThatIllegalArgumentException().isThrownBy(call::run).withMessageContaining("must be 3 times");
+                assertThatIllegalArgumentException()
+                        .isThrownBy(call::run)
+                        .withMessageContaining("a block for each of 3 ranks");
             } else {
-                assertFails(Reason.PEER_FAILED, call::run).hasMessageContainingAll("on rank 1", "must be 3 times");
+                assertFails(Reason.PEER_FAILED, call::run)
+                        .hasMessageContainingAll("on rank 1", "a block for each of 3 ranks");
             }
             assertStillUsable(world);
         });
