@@ -11,9 +11,9 @@ import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Adapter;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.actor.typed.javadsl.Receive;
-import akka.actor.typed.javadsl.TimerScheduler;
 import akka.cluster.ClusterEvent;
 import io.troupe.runtime.TroupeException.Reason;
+import io.troupe.runtime.internal.alarm.Alarms;
 import io.troupe.runtime.internal.cluster.join.ClusterView;
 import io.troupe.runtime.internal.cluster.join.Rendezvous;
 import io.troupe.runtime.internal.cluster.protocol.ControlMessage;
@@ -47,14 +47,14 @@ final class Registrar extends AbstractBehavior<Registrar.Command> {
 
     private record WorldStopped(Formation formation) implements Command {}
 
-    private record Tick() implements Command {}
+    private record Tick() implements Command, Alarms.Alarm {}
 
     private record Child(ActorRef<WorldActor.Command> actor, Formation formation) {}
 
     private static final Duration TICK = Duration.ofMillis(100);
     private static final String REMOVED = "was removed from the cluster";
 
-    private final TimerScheduler<Command> timers;
+    private final Alarms<Command> alarms;
     private final LocalNode local;
     private final CompletableFuture<Void> stopped;
     private final Directory directory;
@@ -66,16 +66,13 @@ final class Registrar extends AbstractBehavior<Registrar.Command> {
     /** {@code stopped} is completed when the actor stops. */
     static Behavior<Command> create(LocalNode local, CompletableFuture<Void> stopped) {
         return Behaviors.setup(
-                context -> Behaviors.withTimers(timers -> new Registrar(context, timers, local, stopped)));
+                context -> Alarms.with(Command.class, alarms -> new Registrar(context, alarms, local, stopped)));
     }
 
     private Registrar(
-            ActorContext<Command> context,
-            TimerScheduler<Command> timers,
-            LocalNode local,
-            CompletableFuture<Void> stopped) {
+            ActorContext<Command> context, Alarms<Command> alarms, LocalNode local, CompletableFuture<Void> stopped) {
         super(context);
-        this.timers = timers;
+        this.alarms = alarms;
         this.local = local;
         this.stopped = stopped;
         ActorRef<Command> self = context.getSelf();
@@ -275,10 +272,10 @@ final class Registrar extends AbstractBehavior<Registrar.Command> {
     /** Forgets names that this node has no more part in, and ticks only while a join needs it. */
     private Behavior<Command> tidy() {
         names.values().removeIf(attempt -> attempt.rendezvous().standing() instanceof Standing.Absent);
-        if (!timers.isTimerActive(new Tick())
+        if (!alarms.isSet(new Tick())
                 && names.values().stream()
                         .anyMatch(attempt -> attempt.rendezvous().needsTicks())) {
-            timers.startSingleTimer(new Tick(), TICK);
+            alarms.set(new Tick(), TICK);
         }
         return this;
     }

@@ -9,8 +9,8 @@ import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.actor.typed.javadsl.Receive;
 import akka.actor.typed.javadsl.StashBuffer;
-import akka.actor.typed.javadsl.TimerScheduler;
 import io.troupe.runtime.TroupeException.Reason;
+import io.troupe.runtime.internal.alarm.Alarms;
 import io.troupe.runtime.internal.cluster.join.ClusterView;
 import io.troupe.runtime.internal.cluster.protocol.ControlMessage;
 import io.troupe.runtime.internal.cluster.protocol.News;
@@ -53,15 +53,15 @@ final class WorldActor extends AbstractBehavior<WorldActor.Command> {
 
     private record NotOpened(Throwable cause) implements Command {}
 
-    private record JoinTimedOut() implements Command {}
+    private record JoinTimedOut() implements Command, Alarms.Alarm {}
 
-    private record StillUnreachable(int rank) implements Command {}
+    private record StillUnreachable(int rank) implements Command, Alarms.Alarm {}
 
-    private record Resend() implements Command {}
+    private record Resend() implements Command, Alarms.Alarm {}
 
     private static final Duration RESEND_TICK = Duration.ofMillis(200);
 
-    private final TimerScheduler<Command> timers;
+    private final Alarms<Command> alarms;
     private final LocalNode local;
     private final Formation formation;
     private final World world;
@@ -89,8 +89,10 @@ final class WorldActor extends AbstractBehavior<WorldActor.Command> {
         return Behaviors.receive(Command.class)
                 .onMessage(
                         Opened.class,
-                        opened -> Behaviors.withTimers(timers -> early.unstashAll(
-                                new WorldActor(context, timers, local, formation, opened.world(), control))))
+                        opened -> Alarms.with(
+                                Command.class,
+                                alarms -> early.unstashAll(
+                                        new WorldActor(context, alarms, local, formation, opened.world(), control))))
                 .onMessage(NotOpened.class, failed -> {
                     formation.result().completeExceptionally(failed.cause());
                     return Behaviors.stopped();
@@ -104,19 +106,19 @@ final class WorldActor extends AbstractBehavior<WorldActor.Command> {
 
     private WorldActor(
             ActorContext<Command> context,
-            TimerScheduler<Command> timers,
+            Alarms<Command> alarms,
             LocalNode local,
             Formation formation,
             World world,
             Courier.Post post) {
         super(context);
-        this.timers = timers;
+        this.alarms = alarms;
         this.local = local;
         this.formation = formation;
         this.world = world;
         this.courier = new Courier(formation.nodes().size(), post);
         world.departed().thenRun(formation.releaseName());
-        timers.startSingleTimer(new JoinTimedOut(), formation.timeLeft());
+        alarms.set(new JoinTimedOut(), formation.timeLeft());
         peers().forEach(unopened::set);
         peers().forEach(rank -> courier.send(rank, new News.Opened()));
     }
@@ -186,7 +188,7 @@ final class WorldActor extends AbstractBehavior<WorldActor.Command> {
                 onRemoved(rank, "its node " + changed.fate());
             } else if (changed.view().reaches(node)) {
                 unreachable.clear(rank);
-                timers.cancel(new StillUnreachable(rank));
+                alarms.cancel(new StillUnreachable(rank));
             } else if (!unreachable.get(rank)) {
                 onUnreachable(rank);
             }
@@ -197,7 +199,7 @@ final class WorldActor extends AbstractBehavior<WorldActor.Command> {
     private void onRemoved(int rank, String reason) {
         removed.set(rank);
         unreachable.clear(rank);
-        timers.cancel(new StillUnreachable(rank));
+        alarms.cancel(new StillUnreachable(rank));
         courier.forget(rank);
         world.remove(rank, reason);
         broken(rank, reason);
@@ -209,7 +211,7 @@ final class WorldActor extends AbstractBehavior<WorldActor.Command> {
             // It asked for this. Left to the split-brain resolver, it would count against the ranks still working.
             local.cluster().down(local.addressOf(formation.nodes().get(rank)));
         } else if (!local.hasDowningProvider()) {
-            timers.startSingleTimer(new StillUnreachable(rank), local.settings().unreachableTimeout());
+            alarms.set(new StillUnreachable(rank), local.settings().unreachableTimeout());
         }
     }
 
@@ -285,7 +287,7 @@ final class WorldActor extends AbstractBehavior<WorldActor.Command> {
     /** Does whatever the last message has made due. */
     private Behavior<Command> settle() {
         if (unopened.isEmpty() && !formation.result().isDone()) {
-            timers.cancel(new JoinTimedOut());
+            alarms.cancel(new JoinTimedOut());
             formation
                     .result()
                     .complete(new Seat(
@@ -302,8 +304,8 @@ final class WorldActor extends AbstractBehavior<WorldActor.Command> {
         if (ended && !courier.owes(rank -> true)) {
             return Behaviors.stopped();
         }
-        if (!timers.isTimerActive(new Resend()) && courier.owes(reachable)) {
-            timers.startSingleTimer(new Resend(), RESEND_TICK);
+        if (!alarms.isSet(new Resend()) && courier.owes(reachable)) {
+            alarms.set(new Resend(), RESEND_TICK);
         }
         return this;
     }

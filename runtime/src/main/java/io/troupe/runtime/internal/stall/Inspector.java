@@ -8,7 +8,7 @@ import akka.actor.typed.javadsl.AbstractBehavior;
 import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.actor.typed.javadsl.Receive;
-import akka.actor.typed.javadsl.TimerScheduler;
+import io.troupe.runtime.internal.alarm.Alarms;
 import io.troupe.runtime.internal.channel.Signature;
 import io.troupe.runtime.internal.roster.Liveness;
 import io.troupe.runtime.internal.stall.Camera.Picture;
@@ -47,11 +47,11 @@ public final class Inspector extends AbstractBehavior<Inspector.Command> {
 
     public record Stop() implements Command {}
 
-    private record Tick() implements Command {}
+    private record Tick() implements Command, Alarms.Alarm {}
 
     private record Looked(Picture picture, Consumer<Picture> then) implements Command {}
 
-    private record Deadline(long id) implements Command {}
+    private record Deadline(long id) implements Command, Alarms.Alarm {}
 
     /** One asking of all ranks. */
     private record Round(Picture own, Set<Integer> silent, Map<Integer, Snapshot> answers, Consumer<Round> then) {}
@@ -61,7 +61,7 @@ public final class Inspector extends AbstractBehavior<Inspector.Command> {
     private static final Duration SHORTEST_TICK = Duration.ofMillis(50);
     private static final int TICKS_PER_LIMIT = 10;
 
-    private final TimerScheduler<Command> timers;
+    private final Alarms<Command> alarms;
     private final Subject subject;
     private final Camera camera;
     private final int self;
@@ -77,12 +77,13 @@ public final class Inspector extends AbstractBehavior<Inspector.Command> {
     private boolean willLog;
 
     public static Behavior<Command> create(Subject subject) {
-        return Behaviors.setup(context -> Behaviors.withTimers(timers -> new Inspector(context, timers, subject)));
+        return Behaviors.setup(
+                context -> Alarms.with(Command.class, alarms -> new Inspector(context, alarms, subject)));
     }
 
-    private Inspector(ActorContext<Command> context, TimerScheduler<Command> timers, Subject subject) {
+    private Inspector(ActorContext<Command> context, Alarms<Command> alarms, Subject subject) {
         super(context);
-        this.timers = timers;
+        this.alarms = alarms;
         this.subject = subject;
         this.camera = new Camera(subject.router(), subject.peers());
         this.self = subject.router().rank();
@@ -95,7 +96,7 @@ public final class Inspector extends AbstractBehavior<Inspector.Command> {
         // A call that began before this actor did has not been reported either.
         reportedAt -= warningNanos;
         // Spread out, so that one rank's question usually spares the others theirs.
-        timers.startSingleTimer(
+        alarms.set(
                 new Tick(),
                 tick.plus(tick.multipliedBy(self).dividedBy(subject.peers().size())));
     }
@@ -143,7 +144,7 @@ public final class Inspector extends AbstractBehavior<Inspector.Command> {
         if (unreported.isEmpty()
                 && comparedAt.keySet().containsAll(turns)
                 && stalled.stream().noneMatch(this::isOverdue)) {
-            timers.startSingleTimer(new Tick(), tick);
+            alarms.set(new Tick(), tick);
             return;
         }
         willLog = unreported.isPresent();
@@ -153,7 +154,7 @@ public final class Inspector extends AbstractBehavior<Inspector.Command> {
                 unreported.filter(wait -> willLog).ifPresent(wait -> LOG.warn(explain(round, wait)));
                 stalled.stream().filter(this::isOverdue).forEach(wait -> subject.timeOut(wait, explain(round, wait)));
             }
-            timers.startSingleTimer(new Tick(), tick);
+            alarms.set(new Tick(), tick);
         });
     }
 
@@ -208,7 +209,7 @@ public final class Inspector extends AbstractBehavior<Inspector.Command> {
                 .boxed()
                 .collect(Collectors.toCollection(HashSet::new));
         rounds.put(id, new Round(own, asked, new TreeMap<>(), then));
-        timers.startSingleTimer(new Deadline(id), TO_ANSWER);
+        alarms.set(new Deadline(id), TO_ANSWER);
         asked.forEach(rank -> send(rank, new Enquiry.Question(id, warns, turns)));
     }
 
@@ -236,7 +237,7 @@ public final class Inspector extends AbstractBehavior<Inspector.Command> {
     }
 
     private Behavior<Command> conclude(long id) {
-        timers.cancel(new Deadline(id));
+        alarms.cancel(new Deadline(id));
         Round round = rounds.remove(id);
         if (round != null) {
             round.answers().putIfAbsent(self, round.own().snapshot());
