@@ -31,18 +31,23 @@ public record RankJvm(Path java, List<String> options, String classPath) {
 
     /**
      * Starting Akka makes class loading and parsing look hot, and optimizing them costs as much as the start itself.
-     * So the optimizing compiler waits five times longer than usual, except for the code that moves data.
+     * So the compilers wait up to twenty times longer than usual, except for the code that moves data.
      */
     private static final List<String> COMPILER = List.of(
-            "-XX:Tier4InvocationThreshold=25000",
-            "-XX:Tier4MinInvocationThreshold=3000",
-            "-XX:Tier4CompileThreshold=75000",
+            "-XX:Tier3InvocationThreshold=800",
+            "-XX:Tier3MinInvocationThreshold=400",
+            "-XX:Tier3CompileThreshold=8000",
+            "-XX:Tier3BackEdgeThreshold=200000",
+            "-XX:Tier4InvocationThreshold=100000",
+            "-XX:Tier4MinInvocationThreshold=12000",
+            "-XX:Tier4CompileThreshold=300000",
+            "-XX:Tier4BackEdgeThreshold=800000",
             // No code pays for profiling while that compiler has work waiting.
             "-XX:Tier3DelayOn=0",
             "-XX:CompileCommand=quiet",
-            "-XX:CompileCommand=CompileThresholdScaling,io.troupe.*::*,0.2",
-            "-XX:CompileCommand=CompileThresholdScaling,mpi.*::*,0.2",
-            "-XX:CompileCommand=CompileThresholdScaling,akka.dispatch.Mailbox::*,0.2");
+            "-XX:CompileCommand=CompileThresholdScaling,io.troupe.*::*,0.05",
+            "-XX:CompileCommand=CompileThresholdScaling,mpi.*::*,0.05",
+            "-XX:CompileCommand=CompileThresholdScaling,akka.dispatch.Mailbox::*,0.05");
 
     /** The java command of the JVM that the runner is on. */
     public static Path ownJava() {
