@@ -164,7 +164,7 @@ class FailedCallTest {
                 return;
             }
             assertFails(Reason.RANK_LEFT, world::barrier)
-                    .hasMessageContainingAll("rank 2 (akka://", "without entering");
+                    .hasMessageContainingAll("rank 2 (akka://", "without taking part in");
             if (world.rank() == 0) {
                 assertThat(world.receive(Data.of(new int[1]), 2, 0).bytes()).isEqualTo(4);
             }

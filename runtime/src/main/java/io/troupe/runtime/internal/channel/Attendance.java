@@ -68,19 +68,20 @@ public final class Attendance {
     /** Why a turn cannot be completed, if it cannot. */
     @Nullable
     Failure obstacleTo(long turn) {
-        return turn >= fewestTurns && firstLost == Members.ABSENT ? neverEntered() : loss();
+        return turn >= fewestTurns && firstLost == Members.ABSENT ? tookNoPart(firstToClose) : loss();
     }
 
     /** As {@link #obstacleTo}, for a turn that a member needed only to enter. */
     @Nullable
     Failure skipped(long turn) {
-        return turn >= fewestTurns ? neverEntered() : null;
+        return turn >= fewestTurns ? tookNoPart(firstToClose) : null;
     }
 
-    private Failure neverEntered() {
+    /** For a member that closed or departed too soon for a turn. Either news may come first. */
+    Failure tookNoPart(int rank) {
         return Failure.of(
                 Reason.RANK_LEFT,
-                firstToClose,
-                channel.nameOf(firstToClose) + " closed its communicator without entering this call");
+                rank,
+                channel.nameOf(rank) + " closed its communicator without taking part in this call");
     }
 }

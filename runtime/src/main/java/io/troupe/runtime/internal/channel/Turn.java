@@ -249,11 +249,11 @@ public abstract class Turn extends ChannelOperation implements Transfer.Listener
 
     /** Every member hears of a loss, but only this one can tell that a peer departed too soon. */
     private void failWithout(Peer peer) {
-        Failure absence = channel.attendance().absenceOf(rankOf(peer));
+
         if (peer.state() == Peer.State.LOST) {
-            fail(absence);
+            fail(channel.attendance().absenceOf(rankOf(peer)));
         } else {
-            abandon(absence);
+            abandon(channel.attendance().tookNoPart(rankOf(peer)));
         }
     }
 
