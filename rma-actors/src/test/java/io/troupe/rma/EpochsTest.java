@@ -2,7 +2,7 @@ package io.troupe.rma;
 
 import static io.troupe.rma.Fixtures.assertMisplaced;
 import static io.troupe.rma.Fixtures.handOver;
-import static io.troupe.rma.Fixtures.inspect;
+import static io.troupe.rma.Fixtures.inspectCall;
 import static io.troupe.rma.Fixtures.ints;
 import static io.troupe.rma.Fixtures.onWindow;
 import static io.troupe.rma.Fixtures.only;
@@ -71,8 +71,7 @@ class EpochsTest {
                 window.start(only(world, 1));
                 window.put(ints(5), Target.at(1, 0));
                 Request completed = window.async().complete();
-                List<Integer> awaited =
-                        inspect(window, channel -> channel.operations().get(0).waitingFor());
+                List<Integer> awaited = inspectCall(window, call -> call.waitingFor());
                 assertThat(awaited).containsExactly(1);
                 world.barrier();
                 completed.await();

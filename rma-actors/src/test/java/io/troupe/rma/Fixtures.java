@@ -1,6 +1,7 @@
 package io.troupe.rma;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.typesafe.config.ConfigFactory;
@@ -12,6 +13,8 @@ import io.troupe.datatypes.internal.Facades;
 import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.TroupeException.Reason;
 import io.troupe.runtime.internal.channel.Channel;
+import io.troupe.runtime.internal.channel.ChannelOperation;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.assertj.core.api.AbstractThrowableAssert;
@@ -68,6 +71,13 @@ final class Fixtures {
         return CompletableFuture.supplyAsync(
                         () -> question.apply(channel), channel.router().progress())
                 .join();
+    }
+
+    /** Asks about the window's oldest call, once its actor has taken it up. */
+    static <T> T inspectCall(Window window, Function<ChannelOperation, T> question) {
+        await().pollDelay(Duration.ZERO)
+                .until(() -> inspect(window, channel -> !channel.operations().isEmpty()));
+        return inspect(window, channel -> question.apply(channel.operations().get(0)));
     }
 
     /** Makes one rank wait until another has come this far. */

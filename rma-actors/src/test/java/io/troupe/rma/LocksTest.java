@@ -3,6 +3,7 @@ package io.troupe.rma;
 import static io.troupe.rma.Fixtures.assertFails;
 import static io.troupe.rma.Fixtures.handOver;
 import static io.troupe.rma.Fixtures.inspect;
+import static io.troupe.rma.Fixtures.inspectCall;
 import static io.troupe.rma.Fixtures.ints;
 import static io.troupe.rma.Fixtures.onWindow;
 import static io.troupe.rma.LockType.EXCLUSIVE;
@@ -65,9 +66,7 @@ class LocksTest {
             world.barrier();
             if (world.rank() == 0) {
                 CompletionStage<OptionalInt> granted = window.async().lock(2, EXCLUSIVE);
-                OptionalInt awaited = inspect(
-                        window,
-                        channel -> ((OwnedOperation) channel.operations().get(0)).awaitedLock());
+                OptionalInt awaited = inspectCall(window, call -> ((OwnedOperation) call).awaitedLock());
                 assertThat(awaited).hasValue(2);
                 world.barrier();
                 assertThat(granted.toCompletableFuture().get()).isEmpty();
