@@ -114,7 +114,8 @@ final class Attendance {
     /** Says who came and who did not. */
     String report() {
         if (!view.members().contains(self.node())) {
-            return "this node, " + self.node() + ", is not a member of a cluster (see akka.cluster.seed-nodes)";
+            // On a slow host the time can run out before even the seed has seen itself join.
+            return headCount() + "; this node is not a member of a cluster yet (see akka.cluster.seed-nodes)";
         }
         return nameInUse().orElseGet(this::headCount);
     }
