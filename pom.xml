@@ -35,6 +35,10 @@
     <jackson.version>2.21.9</jackson.version>
     <!-- Tests are too short to repay the optimizing compiler. -->
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.options>
+    <!-- A module whose tests leave a core idle runs them in two JVMs. -->
+    <test.jvms>1</test.jvms>
+    <!-- .ci/quick builds elsewhere, so that its unchecked classes never pass for checked ones. -->
+    <build.output>target</build.output>
   </properties>
 
   <dependencyManagement>
@@ -173,6 +177,7 @@
   </dependencies>
 
   <build>
+    <directory>${project.basedir}/${build.output}</directory>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -214,6 +219,9 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>${test.jvm.options}</argLine>
+            <forkCount>${test.jvms}</forkCount>
+            <!-- The same on every machine. It starts the longest tests early, so that both JVMs end together. -->
+            <runOrder>reversealphabetical</runOrder>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>

@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>io.troupe.rma</module.name>
+    <test.jvms>2</test.jvms>
   </properties>
 
   <dependencies>

@@ -212,6 +212,7 @@
             <configuration>
               <includes>**/*IT.java</includes>
               <systemPropertyVariables>
+                <junit.jupiter.execution.parallel.mode.classes.default>concurrent</junit.jupiter.execution.parallel.mode.classes.default>
                 <release.archive>${project.build.directory}/troupe-${project.version}.tar.gz</release.archive>
                 <release.directory>${project.build.directory}/release</release.directory>
               </systemPropertyVariables>

@@ -49,10 +49,21 @@ class InitTest {
         private Job() {}
     }
 
+    /** Below the range from which the system hands out ports, so that no other test takes it before rank 0 does. */
     @BeforeEach
-    void chooseSeed() throws IOException {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            seed = "127.0.0.1:" + free.getLocalPort();
+    void chooseSeed() {
+        int port = 20_000 + (int) (ProcessHandle.current().pid() % 10_000);
+        while (!isFree(port)) {
+            port++;
+        }
+        seed = "127.0.0.1:" + port;
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return true;
+        } catch (IOException taken) {
+            return false;
         }
     }
 

@@ -2,6 +2,7 @@ package io.troupe.collectives.internal.objects;
 
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.Serializer;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -12,6 +13,8 @@ import java.util.function.Predicate;
  * @param covers which of the sender's classes travel so
  */
 record JdkType(Class<?> type, Predicate<Class<?>> covers, Function<Kryo, Serializer<?>> serializer) {
+    private static final Set<String> PACKAGES = Set.of("java.util", "java.util.concurrent");
+
     static JdkType exactly(Class<?> type, Serializer<?> serializer) {
         return new JdkType(type, type::equals, kryo -> serializer);
     }
@@ -20,7 +23,7 @@ record JdkType(Class<?> type, Predicate<Class<?>> covers, Function<Kryo, Seriali
     static JdkType family(Class<?> type, Predicate<String> names, Serializer<?> serializer) {
         return new JdkType(
                 type,
-                actual -> actual.getPackageName().matches("java\\.util(\\.concurrent)?")
+                actual -> PACKAGES.contains(actual.getPackageName())
                         && type.isAssignableFrom(actual)
                         && names.test(actual.getName()),
                 kryo -> serializer);
