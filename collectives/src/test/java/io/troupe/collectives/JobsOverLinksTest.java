@@ -192,7 +192,7 @@ class JobsOverLinksTest {
     }
 
     private static LinkKind linkOf(Communicator world) {
-        return world.handle.channel().peer(1 - world.rank()).linkKind();
+        return world.handle.channel().peers().get(1 - world.rank()).linkKind();
     }
 
     private static Socket connectToOwnNode(Communicator world) throws IOException {

@@ -47,7 +47,7 @@ class UnreadableMemoryTest {
         channel.localRank()
                 .progress()
                 .execute(() -> new Outgoing(
-                                channel.peer(1),
+                                channel.peers().get(1),
                                 header,
                                 unreadable,
                                 0,

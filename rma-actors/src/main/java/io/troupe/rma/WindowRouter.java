@@ -7,12 +7,13 @@ import io.troupe.rma.internal.server.WindowMemory;
 import io.troupe.rma.internal.transport.WindowMessage;
 import io.troupe.rma.internal.transport.WindowTransport;
 import io.troupe.runtime.internal.rank.Channel;
+import io.troupe.runtime.internal.rank.ChannelOwner;
 import io.troupe.runtime.internal.request.Failure;
 import io.troupe.runtime.internal.wire.Envelope;
 import java.util.List;
 
 /** Hands the events of a window's channel to its two actors, under the progress lock. */
-final class WindowRouter implements Channel.Owner {
+final class WindowRouter implements ChannelOwner {
     final TargetActor target;
     final OriginActor origin;
 

@@ -8,6 +8,7 @@ import io.troupe.runtime.internal.agreement.Agreements;
 import io.troupe.runtime.internal.protocol.Notice;
 import io.troupe.runtime.internal.rank.Channel;
 import io.troupe.runtime.internal.rank.ChannelOperation;
+import io.troupe.runtime.internal.rank.ChannelOwner;
 import io.troupe.runtime.internal.rank.LocalCommand;
 import io.troupe.runtime.internal.rank.RankActor;
 import io.troupe.runtime.internal.request.Failure;
@@ -20,7 +21,7 @@ import java.util.function.Consumer;
  * its rounds. It owns the channel, with its matching and its numbering of collectives, the cached schedules and the
  * agreements.
  */
-final class CommunicatorActor extends RankActor<CommunicatorActor.Command> implements Channel.Owner {
+final class CommunicatorActor extends RankActor<CommunicatorActor.Command> implements ChannelOwner {
     sealed interface Command extends LocalCommand {}
 
     /** Running it tells the actor, so that a call needs no second object to get under the progress lock. */

@@ -4,6 +4,7 @@ import io.troupe.collectives.internal.call.Arguments;
 import io.troupe.collectives.internal.call.Signatures;
 import io.troupe.runtime.TroupeException.Reason;
 import io.troupe.runtime.internal.rank.Channel;
+import io.troupe.runtime.internal.rank.ChannelOwner;
 import io.troupe.runtime.internal.rank.CollectiveCall;
 import io.troupe.runtime.internal.request.Failure;
 import io.troupe.runtime.internal.request.Operation;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A persistent collective. It has a channel of its own, named after the call that prepared it, and its starts are that
  * channel's collectives. So ranks may start their persistent requests in any order.
  */
-final class PersistentCollectiveActor extends PersistentActor implements Channel.Owner {
+final class PersistentCollectiveActor extends PersistentActor implements ChannelOwner {
     private final Arguments arguments;
     private final Channel channel;
     private final ScheduleEngine schedules;

@@ -69,7 +69,7 @@ public final class Locking extends WindowOperation {
             LOG.warn(
                     "{}: {} left while it held rank {}'s lock, so its updates there may be unfinished",
                     describe(),
-                    channel().nameOf(abandoner),
+                    channel().peers().nameOf(abandoner),
                     current);
         }
         askNext();

@@ -227,7 +227,7 @@ public final class OriginActor extends RankActor<OriginActor.Command> {
             queue.seal();
             if (!queue.isIdle()) {
                 transport.signal(queue.target(), WindowMessage.Kind.LINGER);
-                channel.confirmOnClosing(queue.target());
+                channel.peers().confirmOnClosing(queue.target());
                 Flush last = new Flush(channel, "close", queue.target());
                 last.add(queue, queue.sealed(), queue.lastWithOperations());
                 last.then(() -> onDrained(last, queue.target()));

@@ -74,7 +74,7 @@ final class TargetQueue {
         this.target = target;
         this.channel = channel;
         this.transport = transport;
-        this.failure = channel.isGone(target) ? channel.whyLeft(target) : null;
+        this.failure = channel.peers().isGone(target) ? channel.peers().whyLeft(target) : null;
     }
 
     int target() {
@@ -204,10 +204,12 @@ final class TargetQueue {
             next.transfer = transport.send(target, next.batch);
         }
         if (!unsent.isEmpty() && inFlight.isEmpty()) {
-            channel.watch(target);
+            channel.peers().watch(target);
             if (targetClosed) {
                 fail(Failure.of(
-                        Reason.RANK_LEFT, target, channel.nameOf(target) + " closed the window without posting"));
+                        Reason.RANK_LEFT,
+                        target,
+                        channel.peers().nameOf(target) + " closed the window without posting"));
             }
         }
     }
@@ -215,8 +217,8 @@ final class TargetQueue {
     /** A target that has only closed will post no more, but still serves its memory. */
     void onTargetLeft() {
         targetClosed = true;
-        if (channel.isGone(target)) {
-            fail(channel.whyLeft(target));
+        if (channel.peers().isGone(target)) {
+            fail(channel.peers().whyLeft(target));
         } else {
             sendWhatMayGo();
         }
@@ -242,7 +244,8 @@ final class TargetQueue {
                         0,
                         Math.min(message.bytes(), message.body().capacity()),
                         UTF_8);
-                fail(Failure.of(Reason.OTHER, target, channel.nameOf(target) + " received a damaged batch: " + why));
+                fail(Failure.of(
+                        Reason.OTHER, target, channel.peers().nameOf(target) + " received a damaged batch: " + why));
             }
         }
     }
@@ -256,7 +259,8 @@ final class TargetQueue {
         try {
             refused = BatchReply.refusals(reply.body(), reply.bytes(), shipment.batch);
         } catch (IllegalArgumentException e) {
-            fail(Failure.of(Reason.OTHER, target, channel.nameOf(target) + " sent a damaged reply: " + e.getMessage()));
+            fail(Failure.of(
+                    Reason.OTHER, target, channel.peers().nameOf(target) + " sent a damaged reply: " + e.getMessage()));
             return;
         }
         inFlight.remove();
@@ -272,7 +276,7 @@ final class TargetQueue {
                     Failure.of(
                             first.outOfRange() ? Reason.OUT_OF_RANGE : Reason.MISMATCH,
                             target,
-                            channel.nameOf(target) + " refused an operation: " + first.text()));
+                            channel.peers().nameOf(target) + " refused an operation: " + first.text()));
         }
         answered++;
         sendWhatMayGo();

@@ -85,7 +85,8 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
             attach.reply.answer(() -> memory.attach(attach.memory));
         } else if (command instanceof Detach detach) {
             detach.reply.answer(() -> memory.detach(detach.address));
-        } else if (command instanceof Left left && (channel.isGone(left.member) || !lingering.get(left.member))) {
+        } else if (command instanceof Left left
+                && (channel.peers().isGone(left.member) || !lingering.get(left.member))) {
             onOriginDone(left.member);
         } else if (command instanceof Close) {
             channel.close();
@@ -117,7 +118,7 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
         List<Integer> origins = posted.waitingFor();
         posted.start();
         for (int origin : origins) {
-            if (channel.isGone(origin)) {
+            if (channel.peers().isGone(origin)) {
                 onOriginDone(origin);
             }
             Failure absence = done.get(origin);
@@ -132,9 +133,10 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
     private void onOriginDone(int origin) {
         onOriginDone(
                 origin,
-                channel.isGone(origin)
-                        ? channel.whyLeft(origin)
-                        : Failure.of(Reason.RANK_LEFT, origin, channel.nameOf(origin) + " has closed the window"));
+                channel.peers().isGone(origin)
+                        ? channel.peers().whyLeft(origin)
+                        : Failure.of(
+                                Reason.RANK_LEFT, origin, channel.peers().nameOf(origin) + " has closed the window"));
     }
 
     private void onOriginDone(int origin, Failure why) {
@@ -186,9 +188,14 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
 
     /** What follows a lost batch would be applied out of order, or with the wrong types; so none of it is. */
     private void reject(int origin, String why) {
-        LOG.warn("Window {} no longer serves {}, which sent a damaged batch: {}", channel, channel.nameOf(origin), why);
+        LOG.warn(
+                "Window {} no longer serves {}, which sent a damaged batch: {}",
+                channel,
+                channel.peers().nameOf(origin),
+                why);
         onOriginDone(
-                origin, Failure.of(Reason.OTHER, origin, channel.nameOf(origin) + " sent a damaged batch: " + why));
+                origin,
+                Failure.of(Reason.OTHER, origin, channel.peers().nameOf(origin) + " sent a damaged batch: " + why));
         MessageBuffer text = MessageBuffer.of(BatchReply.encode(why));
         transport.reply(origin, WindowMessage.Kind.REJECTION, text, text.capacity());
     }

@@ -59,7 +59,7 @@ public final class WindowTransport {
 
     private Transfer start(int to, long tag, long ticket, Source body, int bytes, Transfer.Listener listener) {
         MessageHeader header = new MessageHeader(channel.context(), tag, 0, ticket);
-        Outgoing outgoing = new Outgoing(channel.peer(to), header, body, 0, bytes, false, listener);
+        Outgoing outgoing = new Outgoing(channel.peers().get(to), header, body, 0, bytes, false, listener);
         outgoing.start();
         return outgoing;
     }

@@ -85,7 +85,7 @@ public final class AgreementCall<T> extends ChannelOperation {
                 Failure.of(
                         Reason.RANK_LEFT,
                         culprit,
-                        channel().nameOf(culprit)
+                        channel().peers().nameOf(culprit)
                                 + " has closed its communicator, but the cluster has not removed it within troupe.unreachable-timeout");
             case MISMATCH ->
                 Failure.of(

@@ -95,13 +95,16 @@ final class AgreementRun implements Agreement.Membership {
         channel.localRank().evict(worldRank(member));
         if (!waitLogged && ticksOfCall > 1) {
             waitLogged = true;
-            LOG.info("{} waits for the cluster to remove {}", call.describe(), channel.nameOf(member));
+            LOG.info(
+                    "{} waits for the cluster to remove {}",
+                    call.describe(),
+                    channel.peers().nameOf(member));
         }
         if (ticksOfCall > patienceTicks && !detector.awaitsClusterVerdicts() && isUnreachable(member)) {
             call.fail(Failure.of(
                     Reason.RANK_LOST,
                     member,
-                    channel.nameOf(member)
+                    channel.peers().nameOf(member)
                             + " is unreachable, but may be running: this cluster has no downing provider."
                             + " Down its node, and call " + call.kind() + " again"));
         }
@@ -117,7 +120,7 @@ final class AgreementRun implements Agreement.Membership {
 
     @Override
     public void send(int member, Ballot ballot) {
-        channel.tell(member, new Notice.Voting(channel.context(), number, ballot));
+        channel.peers().tell(member, new Notice.Voting(channel.context(), number, ballot));
     }
 
     @Override

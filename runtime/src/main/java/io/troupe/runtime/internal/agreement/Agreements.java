@@ -46,7 +46,7 @@ public final class Agreements {
         if (instance != null && instance.isActive()) {
             instance.onBallot(from, voting.ballot());
         } else if (!(voting.ballot() instanceof Ballot.Out) && (voting.number() < entered || channel.isClosed())) {
-            channel.tell(from, new Notice.Voting(channel.context(), voting.number(), new Ballot.Out()));
+            channel.peers().tell(from, new Notice.Voting(channel.context(), voting.number(), new Ballot.Out()));
         }
     }
 

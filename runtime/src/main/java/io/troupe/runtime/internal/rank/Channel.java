@@ -8,11 +8,9 @@ import io.troupe.runtime.internal.request.Failure;
 import io.troupe.runtime.internal.wire.Envelope;
 import io.troupe.runtime.internal.wire.Peer;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,41 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Channel {
     public static final Failure CLOSED = Failure.of(Reason.CLOSED, "it was closed on this rank");
-
-    /** Hears what happens to the channel, for the actors that use it. */
-    public interface Owner {
-        /** The world is closing, and waits for the channel to be closed. */
-        void onDeparture();
-
-        /** Nothing more arrives. */
-        void onRetired();
-
-        /** Every call has failed, and every later one will. */
-        void onBroken(Failure why);
-
-        /** A member has closed the channel, departed or been lost. Only a rank that is connected to it is sure to hear. */
-        default void onMemberLeft(int member) {}
-
-        /** Whether the owner answers its members until all have finished, so that the rank cannot depart before. */
-        default boolean servesUntilRetired() {
-            return false;
-        }
-
-        /** Whether it has taken a tagged message for itself, so that no receive will match it. Also after closing. */
-        default boolean takes(int source, Envelope envelope) {
-            return false;
-        }
-
-        /** Some rank of the world has been lost or removed, or has exited. */
-        default void onRankAbsent() {}
-
-        default void onBallot(int from, Notice.Voting voting) {}
-
-        /** The members that hold this rank's {@link ChannelOperation#awaitedResource}. */
-        default List<Integer> holders() {
-            return List.of();
-        }
-    }
 
     /**
      * The call that made a channel: the number of a collective, or else a hash that its members share.
@@ -72,17 +35,17 @@ public final class Channel {
     private final LocalRank rank;
     private final Members members;
     private final int self;
+    private final ChannelPeers peers;
     private final MessageQueues messages = new MessageQueues(this);
     private final CollectiveSequence collectives = new CollectiveSequence(this);
-    private final BitSet closedMembers = new BitSet();
 
     private long context;
-    private @Nullable Parent parent;
-    private @Nullable Owner owner;
+
+    private @Nullable ChannelOwner owner;
     private @Nullable ClosingBarrier barrier;
     private @Nullable ChannelOperation newest;
     private @Nullable Failure broken;
-    private int firstLost = Members.ABSENT;
+
     private boolean closed;
     private boolean finished;
     private boolean retired;
@@ -93,6 +56,7 @@ public final class Channel {
         this.rank = rank;
         this.members = members;
         this.self = members.rankOf(rank.rank());
+        this.peers = new ChannelPeers(rank, members);
         this.naming = new CallLog.Naming(name, names);
     }
 
@@ -121,15 +85,8 @@ public final class Channel {
         return naming.channel();
     }
 
-    /** A member as messages name it. */
-    public String nameOf(int member) {
-        int inWorld = members.worldRank(member);
-        return "rank " + member + " (" + (inWorld == member ? "" : "rank " + inWorld + " of the world, ")
-                + rank.roster().addressOf(inWorld) + ")";
-    }
-
-    public Peer peer(int member) {
-        return rank.peer(members.worldRank(member));
+    public ChannelPeers peers() {
+        return peers;
     }
 
     public CollectiveSequence collectives() {
@@ -162,51 +119,9 @@ public final class Channel {
         return owner == null ? List.of() : owner.holders();
     }
 
-    /** Whether the member is known to start nothing more. */
-    public boolean hasLeft(int member) {
-        return closedMembers.get(member) || isGone(member);
-    }
-
-    /** Whether the member has departed or is lost. */
-    public boolean isGone(int member) {
-        return rank.isGone(members.worldRank(member));
-    }
-
-    /** Makes sure that this rank hears when the member leaves. */
-    public void watch(int member) {
-        if (member != self) {
-            peer(member).connect();
-        }
-    }
-
-    /** Makes closing wait until the member has handled what it has been sent so far. */
-    public void confirmOnClosing(int member) {
-        if (member != self && !isGone(member)) {
-            rank.confirmations().mark(members.worldRank(member));
-        }
-    }
-
-    boolean hasClosed(int member) {
-        return closedMembers.get(member);
-    }
-
-    /** The failure of a call that needs a member which is lost or has closed the channel. */
-    public Failure whyLeft(int member) {
-        String loss = rank.detector().losses().get(members.worldRank(member));
-        return loss == null
-                ? Failure.of(Reason.RANK_LEFT, member, nameOf(member) + " has closed its communicator")
-                : Failure.of(Reason.RANK_LOST, member, nameOf(member) + " is lost: " + loss);
-    }
-
-    /** The first loss of a member, if there has been one. */
-    @Nullable
-    Failure loss() {
-        return firstLost == Members.ABSENT ? null : whyLeft(firstLost);
-    }
-
     /** Opens a channel that a collective call has made. It breaks if that call proves to have failed on any member. */
-    public void open(Parent madeBy, Owner opener) {
-        parent = madeBy;
+    public void open(Parent madeBy, ChannelOwner opener) {
+        rank.channelTable().setParent(this, madeBy);
         open(Contexts.derive(madeBy.context, madeBy.number), opener);
         Channel maker = rank.channel(madeBy.context);
         if (maker != null && maker.neverShared) {
@@ -215,17 +130,12 @@ public final class Channel {
     }
 
     /** All members open it under the same one of {@link Contexts}. */
-    public void open(long sharedContext, Owner opener) {
+    public void open(long sharedContext, ChannelOwner opener) {
         context = sharedContext;
         owner = opener;
-        firstLost = rank.detector().losses().keySet().stream()
-                .filter(rank::isGone)
-                .map(members::rankOf)
-                .filter(member -> member != Members.ABSENT)
-                .findFirst()
-                .orElse(Members.ABSENT);
+        rank.detector().losses().keySet().stream().filter(rank::isGone).forEach(peers::onGone);
         SpanningTree tree = new SpanningTree(size(), member -> rank.detector().isAbsent(members.worldRank(member)));
-        barrier = new ClosingBarrier(context, self, tree, this::tell, all -> {
+        barrier = new ClosingBarrier(context, self, tree, peers::tell, all -> {
             collectives.onMemberClosed(all.member(), all.collectives());
             retire();
         });
@@ -235,15 +145,15 @@ public final class Channel {
 
     /** Calls in progress go on. Connected members are told at once, and the others when they connect. */
     public void close() {
-        if (closed || retired) {
+        if (closed) {
             return;
         }
         closed = true;
         rank.peers().connected().forEach(this::onFirstUse);
         // It goes behind any message to this rank itself, after which no receive from itself can be matched.
         Notice.Closed notice = new Notice.Closed(context, collectives.entered());
-        if (peer(self).isConnected()) {
-            tell(self, notice);
+        if (peers.get(self).isConnected()) {
+            peers.tell(self, notice);
         } else {
             rank.progress().execute(() -> onNotice(rank.rank(), notice));
         }
@@ -258,13 +168,6 @@ public final class Channel {
         }
     }
 
-    /** Makes a link to the member if there is none. */
-    public void tell(int member, Notice notice) {
-        if (!rank.departure().isLeaving()) {
-            rank.tell(members.worldRank(member), notice);
-        }
-    }
-
     /** Fails every call, now and later, on every member. */
     public void revoke() {
         if (broken == null && !retired) {
@@ -275,7 +178,7 @@ public final class Channel {
     /** Revokes it for a fault of this rank's that no one call owns. This rank's calls fail with {@code why}. */
     public void revokeFor(Failure why) {
         if (broken == null && !retired) {
-            if (operations().isEmpty()) {
+            if (isIdle()) {
                 rank.unreported().add("a call on " + this, why);
             }
             breakWith(why);
@@ -298,10 +201,10 @@ public final class Channel {
     }
 
     /** Breaks a channel that some member will never open. It is retired without waiting for any. */
-    private void breakUnshared(Failure why) {
+    void breakUnshared(Failure why) {
         neverShared = true;
         breakWith(why);
-        children().forEach(child -> child.breakUnshared(why));
+        rank.channelTable().childrenOf(context).forEach((child, madeBy) -> child.breakUnshared(why));
         if (finished) {
             retire();
         }
@@ -397,7 +300,7 @@ public final class Channel {
             return;
         }
         if (notice instanceof Notice.Closed closing) {
-            closedMembers.set(from);
+            peers.onClosed(from);
             collectives.onMemberClosed(from, closing.collectives());
             onMemberLeft(from);
         } else if (notice instanceof Notice.SubtreeClosed report) {
@@ -409,51 +312,14 @@ public final class Channel {
         }
     }
 
-    /** The channel that the news is about may have been retired, while one that it made is still in use. */
-    static void onAnnouncement(ChannelTable table, Announcement.OfChannel news) {
-        if (news instanceof Announcement.Revoked revoked) {
-            table.all().stream()
-                    .filter(child ->
-                            child.parent != null && child.parent.revocable && child.parent.context == news.context())
-                    .forEach(child -> child.onRevoked(revoked.by()));
-            table.route(news.context(), channel -> channel.onRevoked(revoked.by()), () -> {});
-        } else if (news instanceof Announcement.CollectiveFailed failed) {
-            Failure why = Failure.of(failed.reason(), failed.member(), failed.text());
-            table.route(
-                    news.context(),
-                    channel -> channel.collectives.onFailure(failed.number(), why, failed.tellsFinished()),
-                    () -> {});
-            long made = Contexts.derive(news.context(), failed.number());
-            Channel child = table.find(made);
-            if (child == null) {
-                table.retire(made);
-            } else {
-                child.breakUnshared(why);
-            }
-        }
-    }
-
-    private void onRevoked(int by) {
-        breakWith(Failure.of(Reason.REVOKED, by, "the communicator was revoked by " + nameOf(by)));
-    }
-
-    private List<Channel> children() {
-        return rank.channels().stream()
-                .filter(child -> child.parent != null && child.parent.context == context)
-                .toList();
-    }
-
-    /** The numbers of the calls that made this channel's children. */
-    LongStream numbersOfChildren() {
-        return children().stream().mapToLong(child -> Objects.requireNonNull(child.parent).number);
+    void onRevoked(int by) {
+        breakWith(Failure.of(Reason.REVOKED, by, "the communicator was revoked by " + peers.nameOf(by)));
     }
 
     void onPeerGone(int worldRank) {
         int member = members.rankOf(worldRank);
         if (member != Members.ABSENT) {
-            if (firstLost == Members.ABSENT && rank.detector().isLost(worldRank)) {
-                firstLost = member;
-            }
+            peers.onGone(worldRank);
             onMemberLeft(member);
         }
     }

@@ -1,5 +1,7 @@
 package io.troupe.runtime.internal.rank;
 
+import io.troupe.runtime.internal.protocol.Announcement;
+import io.troupe.runtime.internal.request.Failure;
 import io.troupe.runtime.internal.wire.Envelope;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,7 +11,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's channels by context. What arrives for one that it has yet to open waits here. Under the progress lock. */
+/**
+ * A rank's channels by context, and which call made each. What arrives for one that it has yet to open waits here. Under
+ * the progress lock.
+ */
 final class ChannelTable {
     /** How many channels peers may be ahead in opening. */
     private static final int MAX_UNOPENED = 1 << 20;
@@ -19,6 +24,7 @@ final class ChannelTable {
 
     private final Map<Long, Channel> open = new LinkedHashMap<>();
     private final Map<Long, List<Arrival>> unopened = new HashMap<>();
+    private final Map<Channel, Channel.Parent> parents = new LinkedHashMap<>();
     private final RecentNumbers retired = new RecentNumbers();
     private @Nullable Channel lastUsed;
 
@@ -40,9 +46,20 @@ final class ChannelTable {
         }
     }
 
+    void setParent(Channel child, Channel.Parent madeBy) {
+        parents.put(child, madeBy);
+    }
+
+    /** The open channels that a channel has made, oldest first. It may itself have been retired. */
+    Map<Channel, Channel.Parent> childrenOf(long context) {
+        Map<Channel, Channel.Parent> children = new LinkedHashMap<>(parents);
+        children.values().removeIf(madeBy -> madeBy.context() != context);
+        return children;
+    }
+
     /** Whatever comes for this context from now on is refused. */
     void retire(long context) {
-        open.remove(context);
+        parents.remove(open.remove(context));
         retired.add(context);
         lastUsed = null;
         List<Arrival> held = unopened.remove(context);
@@ -60,6 +77,30 @@ final class ChannelTable {
         } else {
             envelope.retain();
             route(context, opened -> opened.onEnvelope(envelope), envelope::decline);
+        }
+    }
+
+    void onAnnouncement(Announcement.OfChannel news) {
+        if (news instanceof Announcement.Revoked revoked) {
+            childrenOf(news.context()).forEach((child, madeBy) -> {
+                if (madeBy.revocable()) {
+                    child.onRevoked(revoked.by());
+                }
+            });
+            route(news.context(), channel -> channel.onRevoked(revoked.by()), () -> {});
+        } else if (news instanceof Announcement.CollectiveFailed failed) {
+            Failure why = Failure.of(failed.reason(), failed.member(), failed.text());
+            route(
+                    news.context(),
+                    channel -> channel.collectives().onFailure(failed.number(), why, failed.tellsFinished()),
+                    () -> {});
+            long made = Contexts.derive(news.context(), failed.number());
+            Channel child = find(made);
+            if (child == null) {
+                retire(made);
+            } else {
+                child.breakUnshared(why);
+            }
         }
     }
 

@@ -151,20 +151,20 @@ public abstract class CollectiveCall extends ChannelOperation {
     }
 
     protected final void send(int rank, int element, Source source, long at, long bytes) {
-        Peer peer = channel.peer(rank);
+        Peer peer = channel.peers().get(rank);
         MessageHeader header =
                 new MessageHeader(channel.context(), number, signature.callWith(element), signature.bytes());
         Slot slot = new Slot(peer, header, source, at, bytes);
         if (!synchronizes()) {
             unconfirmed = true;
-            channel.confirmOnClosing(rank);
+            channel.peers().confirmOnClosing(rank);
         }
         add(slot);
         ((Outgoing) slot.transfer).start();
     }
 
     protected final void receive(int rank, int element, Sink sink, long at, long bytes) {
-        Peer peer = channel.peer(rank);
+        Peer peer = channel.peers().get(rank);
         Slot slot = new Slot(peer, signature.callWith(element), sink, at, bytes);
         add(slot);
         for (int i = 0; unmatched != null && i < unmatched.size(); i++) {
@@ -270,7 +270,7 @@ public abstract class CollectiveCall extends ChannelOperation {
     @Override
     protected void giveUp(Failure why) {
         fail(why);
-        String text = "on " + channel.nameOf(channel.rank()) + ", " + why.text();
+        String text = "on " + channel.peers().nameOf(channel.rank()) + ", " + why.text();
         channel.collectives()
                 .announce(
                         number, Failure.of(Reason.PEER_FAILED, channel.rank(), text), why.reason() == Reason.OP_FAILED);
@@ -298,7 +298,7 @@ public abstract class CollectiveCall extends ChannelOperation {
     }
 
     private void failWithout(Peer peer) {
-        Failure absence = channel.whyLeft(rankOf(peer));
+        Failure absence = channel.peers().whyLeft(rankOf(peer));
         failEverywhere(
                 absence.reason() == Reason.RANK_LOST
                         ? absence

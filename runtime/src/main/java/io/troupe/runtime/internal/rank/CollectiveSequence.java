@@ -108,19 +108,19 @@ public final class CollectiveSequence {
     /** Why a call cannot be completed, if it cannot. */
     @Nullable
     Failure obstacleTo(long number) {
-        Failure loss = channel.loss();
+        Failure loss = channel.peers().loss();
         return loss == null && number >= fewestAtClose ? tookNoPart(firstToClose) : loss;
     }
 
     /** For a member that has left, and that a call still has a message to or from. */
     Failure whyNoPart(int member, long number) {
-        if (!channel.hasClosed(member) || number >= fewestAtClose) {
+        if (!channel.peers().hasClosed(member) || number >= fewestAtClose) {
             return tookNoPart(member);
         }
         return Failure.of(
                 Reason.MISMATCH,
                 member,
-                "ranks disagree on call #" + number + ": " + channel.nameOf(member)
+                "ranks disagree on call #" + number + ": " + channel.peers().nameOf(member)
                         + " made a call that needed nothing more of rank " + channel.rank()
                         + ", and closed its communicator");
     }
@@ -129,7 +129,7 @@ public final class CollectiveSequence {
         return Failure.of(
                 Reason.RANK_LEFT,
                 member,
-                channel.nameOf(member) + " closed its communicator without taking part in this call");
+                channel.peers().nameOf(member) + " closed its communicator without taking part in this call");
     }
 
     void onEnvelope(int source, Envelope envelope) {
@@ -201,7 +201,8 @@ public final class CollectiveSequence {
         fewestAtClose = collectives;
         firstToClose = member;
         if (collectives < entered) {
-            channel.numbersOfChildren()
+            channel.localRank().channelTable().childrenOf(channel.context()).values().stream()
+                    .mapToLong(Channel.Parent::number)
                     .filter(number -> number >= collectives && number < entered)
                     .forEach(number -> announce(number, tookNoPart(member), false));
         }
@@ -230,8 +231,9 @@ public final class CollectiveSequence {
                 noteLate(Failure.of(
                         Reason.MISMATCH,
                         sender,
-                        "this rank closed without making call #" + number + ", in which " + channel.nameOf(sender)
-                                + " called " + channel.naming.names().describe(signatureOf(envelopes.get(0)))));
+                        "this rank closed without making call #" + number + ", in which "
+                                + channel.peers().nameOf(sender) + " called "
+                                + channel.naming.names().describe(signatureOf(envelopes.get(0)))));
             }
         });
         dropEarly();

@@ -401,7 +401,7 @@ public final class LocalRank implements Peer.Listener {
             onExited(exited);
         } else if (news instanceof Announcement.OfChannel ofChannel
                 && ofChannel.members().get(self)) {
-            Channel.onAnnouncement(channels, ofChannel);
+            channels.onAnnouncement(ofChannel);
         }
         departure.onAnnouncement();
     }

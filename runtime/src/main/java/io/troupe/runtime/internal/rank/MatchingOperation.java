@@ -62,7 +62,9 @@ public abstract class MatchingOperation extends ChannelOperation {
             posted = matcher.post(source, tag, this);
             checkMembers();
         } else {
-            Failure absence = source == ANY ? channel.loss() : channel.isGone(source) ? channel.whyLeft(source) : null;
+            Failure absence = source == ANY
+                    ? channel.peers().loss()
+                    : channel.peers().isGone(source) ? channel.peers().whyLeft(source) : null;
             end(absence != null && absence.reason() == Reason.RANK_LOST ? absence : null);
         }
     }
@@ -80,28 +82,28 @@ public abstract class MatchingOperation extends ChannelOperation {
         }
         if (source == ANY) {
             checkAnySender();
-        } else if (channel.hasLeft(source)) {
-            fail(channel.whyLeft(source));
+        } else if (channel.peers().hasLeft(source)) {
+            fail(channel.peers().whyLeft(source));
         } else {
-            channel.watch(source);
+            channel.peers().watch(source);
         }
     }
 
     /** Watching one member that may still send is enough to learn when none is left. */
     private void checkAnySender() {
-        Failure loss = channel.loss();
+        Failure loss = channel.peers().loss();
         if (loss != null) {
             fail(loss);
             return;
         }
         for (int ahead = 1; ahead < channel.size(); ahead++) {
             int member = (channel.rank() + ahead) % channel.size();
-            if (!channel.hasLeft(member)) {
-                channel.watch(member);
+            if (!channel.peers().hasLeft(member)) {
+                channel.peers().watch(member);
                 return;
             }
         }
-        if (channel.hasLeft(channel.rank())) {
+        if (channel.peers().hasLeft(channel.rank())) {
             failAlone();
         } else if (channel.size() > 1) {
             channel.localRank().after(ALONE, this::failAlone);

@@ -66,9 +66,10 @@ public final class Receive extends MatchingOperation implements Sink, Transfer.L
         switch (outcome) {
             case DONE -> complete(matched);
             case FAULT -> fail(Failure.local("the message could not be stored", transfer.fault()));
-            case PEER_GONE -> fail(channel.whyLeft(sender));
+            case PEER_GONE -> fail(channel.peers().whyLeft(sender));
             case REFUSED ->
-                fail(Failure.of(Reason.PEER_FAILED, sender, channel.nameOf(sender) + " gave up its send part way"));
+                fail(Failure.of(
+                        Reason.PEER_FAILED, sender, channel.peers().nameOf(sender) + " gave up its send part way"));
         }
     }
 

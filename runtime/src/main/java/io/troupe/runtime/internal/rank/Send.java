@@ -33,7 +33,7 @@ public final class Send extends ChannelOperation implements Source, Transfer.Lis
             return;
         }
         MessageHeader header = new MessageHeader(channel.context(), tag, 0, 0);
-        outgoing = new Outgoing(channel.peer(destination), header, this, 0, from.bytes(), synchronous, this);
+        outgoing = new Outgoing(channel.peers().get(destination), header, this, 0, from.bytes(), synchronous, this);
         outgoing.start();
     }
 
@@ -49,7 +49,7 @@ public final class Send extends ChannelOperation implements Source, Transfer.Lis
         } else if (outcome == Transfer.Outcome.FAULT) {
             fail(Failure.local("its data could not be read", transfer.fault()));
         } else {
-            fail(channel.whyLeft(destination));
+            fail(channel.peers().whyLeft(destination));
         }
     }
 
