@@ -29,7 +29,7 @@ public final class AsyncWindow {
         this.accesses = accesses;
     }
 
-    private Request request(String call, @Nullable Access access) {
+    Request request(String call, @Nullable Access access) {
         return handle.ask(new WindowCall.IssueWithRequest(call, access));
     }
 
@@ -139,7 +139,7 @@ public final class AsyncWindow {
 
     /** As {@link Window#sync}. */
     public Request sync() {
-        return handle.ask(new WindowCall.IssueWithRequest("sync", null));
+        return request("sync", null);
     }
 
     /** As {@link Window#free}. */

@@ -225,7 +225,7 @@ public final class Window implements AutoCloseable {
         long[] old = new long[1];
         Access access =
                 accesses.compareAndSwap(one(expected), one(replacement), Data.of(old), Target.at(rank, displacement));
-        await(handle.ask(new WindowCall.IssueWithRequest("compareAndSwap", access)));
+        await(async.request("compareAndSwap", access));
         return old[0];
     }
 
@@ -233,7 +233,7 @@ public final class Window implements AutoCloseable {
     public long fetchAndAdd(int rank, long displacement, long delta) {
         long[] old = new long[1];
         Access access = accesses.fetchAndOp(one(delta), Data.of(old), Target.at(rank, displacement), Op.SUM);
-        await(handle.ask(new WindowCall.IssueWithRequest("fetchAndAdd", access)));
+        await(async.request("fetchAndAdd", access));
         return old[0];
     }
 

@@ -26,8 +26,6 @@ final class WindowHandle {
 
     private final List<MemoryInfo> memories;
     private final WindowRouter router;
-    private final TargetActor target;
-    private final OriginActor origin;
     private volatile boolean closed;
 
     private WindowHandle(CommunicatorHandle parent, String label, WindowMemory memory, List<MemoryInfo> memories) {
@@ -38,8 +36,6 @@ final class WindowHandle {
                 Signatures.NAMES);
         this.memories = memories;
         this.router = new WindowRouter(channel, parent, memory, () -> closed = true);
-        this.target = router.target;
-        this.origin = router.origin;
     }
 
     /** The collective that makes a window. If {@code memory} throws, it fails the other ranks' calls too. */
@@ -54,8 +50,8 @@ final class WindowHandle {
                     made -> {
                         WindowHandle handle = new WindowHandle(parent, made.label(), own, decode(all));
                         handle.channel.open(made.parent(), handle.router);
-                        parent.rank().spawn("window-target", handle.target);
-                        parent.rank().spawn("window-origin", handle.origin);
+                        parent.rank().spawn("window-target", handle.router.target);
+                        parent.rank().spawn("window-origin", handle.router.origin);
                         return wrap.apply(handle);
                     },
                     Window::close);
@@ -87,28 +83,28 @@ final class WindowHandle {
     /** Returns the call, started, or throws if it does not fit the window's state. It waits for no other rank. */
     Operation ask(WindowCall call) {
         Reply<Operation> reply = new Reply<>(progress());
-        return reply.ask(() -> origin.tell(new OriginActor.Ask(call, reply)));
+        return reply.ask(() -> router.origin.tell(new OriginActor.Ask(call, reply)));
     }
 
     /** For a call whose outcome nobody wants. */
     void tell(WindowCall call) {
-        origin.post(new OriginActor.Ask(call, new Reply<>(progress())));
+        router.origin.post(new OriginActor.Ask(call, new Reply<>(progress())));
     }
 
     /** The program has seen the epoch of its last post end. */
     void endExposure() {
-        origin.post(new OriginActor.ExposureAwaited());
+        router.origin.post(new OriginActor.ExposureAwaited());
     }
 
     long attach(View memory) {
         requireOpen("attach");
         Reply<Long> reply = new Reply<>(progress());
-        return reply.ask(() -> target.tell(new TargetActor.Attach(memory, reply)));
+        return reply.ask(() -> router.target.tell(new TargetActor.Attach(memory, reply)));
     }
 
     void detach(long address) {
         Reply<Long> reply = new Reply<>(progress());
-        reply.ask(() -> target.tell(new TargetActor.Detach(address, reply)));
+        reply.ask(() -> router.target.tell(new TargetActor.Detach(address, reply)));
     }
 
     void requireOpen(String call) {
@@ -119,6 +115,6 @@ final class WindowHandle {
 
     void close() {
         closed = true;
-        origin.post(new OriginActor.Close());
+        router.origin.post(new OriginActor.Close());
     }
 }

@@ -4,10 +4,10 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.troupe.collectives.internal.access.Communicators;
+import io.troupe.collectives.internal.call.Checks;
 import io.troupe.collectives.internal.engine.CommunicatorHandle;
 import io.troupe.datatypes.Data;
 import io.troupe.datatypes.internal.access.Internals;
-import io.troupe.datatypes.internal.view.View;
 import io.troupe.runtime.Request;
 import io.troupe.runtime.Status;
 import io.troupe.runtime.TroupeException;
@@ -26,11 +26,8 @@ public final class FileHandle {
     private final OpenFile file;
     private final Worker worker;
     private final LocalRank rank;
-    private final Lane inOrder;
-    private final Lane aside;
-
-    /** The buffers of one of the worker's threads. */
-    private record Lane(Transfers transfers, Scratch staging) {}
+    private final Transfers inOrder;
+    private final Transfers aside;
 
     private Tiling tiling = Tiling.BYTES;
     private long position;
@@ -42,8 +39,8 @@ public final class FileHandle {
     FileHandle(OpenFile file, Worker worker, int stripeBytes) {
         this.file = file;
         this.worker = worker;
-        this.inOrder = new Lane(new Transfers(file.storage(), file.ranks().size(), stripeBytes), new Scratch());
-        this.aside = new Lane(new Transfers(file.storage(), 0, stripeBytes), new Scratch());
+        this.inOrder = new Transfers(file.storage(), file.ranks().size(), stripeBytes);
+        this.aside = new Transfers(file.storage(), 0, stripeBytes);
         CommunicatorHandle ranks = Communicators.handleOf(file.ranks());
         this.rank = ranks.rank();
         ranks.onDeparture(() -> {
@@ -100,22 +97,19 @@ public final class FileHandle {
 
     public synchronized FileCall transferAt(Action action, long offset, Data data) {
         boolean reading = action.reads();
-        Footprint footprint = orRefuse(action, reading ? READ : WRITE, () -> {
-            View view = Internals.of(data);
-            if (reading) {
-                view.requireWritable();
-            }
-            return tiling.place(offset, view, reading);
-        });
+        Footprint footprint = orRefuse(
+                action,
+                reading ? READ : WRITE,
+                () -> tiling.place(offset, reading ? Checks.target(data) : Checks.source(data), reading));
         Worker.Job job = new Worker.Job(action, footprint);
         boolean goesAside = worker.goesAside(job);
-        Lane lane = goesAside ? aside : inOrder;
-        Payload payload = new Payload(Internals.of(data), tiling.bigEndian(), lane.staging);
+        Transfers transfers = goesAside ? aside : inOrder;
+        Payload payload = new Payload(Internals.of(data), tiling.bigEndian(), transfers.staging);
         CompletableFuture<Status> outcome = submit(job, goesAside, steps -> {
             if (action.isCollective()) {
-                lane.transfers.together(steps, reading, footprint, payload);
+                transfers.together(steps, reading, footprint, payload);
             } else {
-                lane.transfers.alone(steps, reading, footprint, payload);
+                transfers.alone(steps, reading, footprint, payload);
             }
             return new Status(Status.EMPTY.source(), Status.EMPTY.tag(), payload.transferred(), false);
         });

@@ -5,7 +5,6 @@ import io.troupe.runtime.internal.rank.Channel;
 import io.troupe.runtime.internal.request.Failure;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Waits for targets to answer. It outlasts a failure until its other goals are reached, as they use its buffers. */
 class Flush extends WindowOperation {
@@ -23,7 +22,6 @@ class Flush extends WindowOperation {
     private boolean reportsRefusals;
     private int unreached;
     private long bytes;
-    private @Nullable Failure noted;
 
     Flush(Channel channel, String call, int target) {
         super(channel, call, target);
@@ -95,19 +93,8 @@ class Flush extends WindowOperation {
         }
     }
 
-    /** The first failure is the one that it ends with. */
-    final void note(@Nullable Failure why) {
-        if (noted == null) {
-            noted = why;
-        }
-    }
-
     void onAllReached() {
         finish();
-    }
-
-    final void finish() {
-        end(noted);
     }
 
     @Override

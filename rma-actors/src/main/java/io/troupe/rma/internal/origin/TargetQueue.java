@@ -12,6 +12,7 @@ import io.troupe.rma.internal.transport.WindowMessage;
 import io.troupe.rma.internal.transport.WindowTransport;
 import io.troupe.runtime.TroupeException.Reason;
 import io.troupe.runtime.internal.rank.Channel;
+import io.troupe.runtime.internal.rank.ChannelPeers;
 import io.troupe.runtime.internal.request.Failure;
 import io.troupe.runtime.internal.wire.Transfer;
 import java.util.ArrayDeque;
@@ -48,6 +49,7 @@ final class TargetQueue {
 
     private final int target;
     private final Channel channel;
+    private final ChannelPeers peers;
     private final WindowTransport transport;
     private final BatchWriter writer = new BatchWriter(this::onSealed);
     private final ArrayDeque<Shipment> unsent = new ArrayDeque<>(4);
@@ -73,8 +75,9 @@ final class TargetQueue {
     TargetQueue(int target, Channel channel, WindowTransport transport) {
         this.target = target;
         this.channel = channel;
+        this.peers = channel.peers();
         this.transport = transport;
-        this.failure = channel.peers().isGone(target) ? channel.peers().whyLeft(target) : null;
+        this.failure = peers.isGone(target) ? peers.whyLeft(target) : null;
     }
 
     int target() {
@@ -204,12 +207,9 @@ final class TargetQueue {
             next.transfer = transport.send(target, next.batch);
         }
         if (!unsent.isEmpty() && inFlight.isEmpty()) {
-            channel.peers().watch(target);
+            peers.watch(target);
             if (targetClosed) {
-                fail(Failure.of(
-                        Reason.RANK_LEFT,
-                        target,
-                        channel.peers().nameOf(target) + " closed the window without posting"));
+                fail(peers.blame(target, Reason.RANK_LEFT, "closed the window without posting"));
             }
         }
     }
@@ -217,8 +217,8 @@ final class TargetQueue {
     /** A target that has only closed will post no more, but still serves its memory. */
     void onTargetLeft() {
         targetClosed = true;
-        if (channel.peers().isGone(target)) {
-            fail(channel.peers().whyLeft(target));
+        if (peers.isGone(target)) {
+            fail(peers.whyLeft(target));
         } else {
             sendWhatMayGo();
         }
@@ -244,8 +244,7 @@ final class TargetQueue {
                         0,
                         Math.min(message.bytes(), message.body().capacity()),
                         UTF_8);
-                fail(Failure.of(
-                        Reason.OTHER, target, channel.peers().nameOf(target) + " received a damaged batch: " + why));
+                fail(peers.blame(target, Reason.OTHER, "received a damaged batch: " + why));
             }
         }
     }
@@ -259,8 +258,7 @@ final class TargetQueue {
         try {
             refused = BatchReply.refusals(reply.body(), reply.bytes(), shipment.batch);
         } catch (IllegalArgumentException e) {
-            fail(Failure.of(
-                    Reason.OTHER, target, channel.peers().nameOf(target) + " sent a damaged reply: " + e.getMessage()));
+            fail(peers.blame(target, Reason.OTHER, "sent a damaged reply: " + e.getMessage()));
             return;
         }
         inFlight.remove();
@@ -273,10 +271,10 @@ final class TargetQueue {
             Refusal first = refused.get(0).refusal();
             onRefusal(
                     shipment,
-                    Failure.of(
-                            first.outOfRange() ? Reason.OUT_OF_RANGE : Reason.MISMATCH,
+                    peers.blame(
                             target,
-                            channel.peers().nameOf(target) + " refused an operation: " + first.text()));
+                            first.outOfRange() ? Reason.OUT_OF_RANGE : Reason.MISMATCH,
+                            "refused an operation: " + first.text()));
         }
         answered++;
         sendWhatMayGo();

@@ -5,12 +5,10 @@ import io.troupe.runtime.internal.rank.Channel;
 import io.troupe.runtime.internal.request.Failure;
 import java.util.BitSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The epoch that a post opens. It ends when each origin has completed, or can no longer. */
 public final class Exposure extends WindowOperation {
     private final BitSet origins;
-    private @Nullable Failure noted;
 
     public Exposure(Channel channel, BitSet origins) {
         super(channel, "awaitOrigins", NO_TARGET);
@@ -29,15 +27,15 @@ public final class Exposure extends WindowOperation {
 
     /** The others may still be writing, so it goes on until they have completed. */
     void onOriginDone(int origin, Failure why) {
-        if (origins.get(origin) && noted == null) {
-            noted = why;
+        if (origins.get(origin)) {
+            note(why);
         }
         onComplete(origin);
     }
 
     private void endIfLast() {
         if (origins.isEmpty()) {
-            end(noted);
+            finish();
         }
     }
 

@@ -9,6 +9,7 @@ import io.troupe.rma.internal.transport.WindowMessage;
 import io.troupe.rma.internal.transport.WindowTransport;
 import io.troupe.runtime.TroupeException.Reason;
 import io.troupe.runtime.internal.rank.Channel;
+import io.troupe.runtime.internal.rank.ChannelPeers;
 import io.troupe.runtime.internal.rank.LocalCommand;
 import io.troupe.runtime.internal.rank.RankActor;
 import io.troupe.runtime.internal.request.Failure;
@@ -48,6 +49,7 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
     private static final Logger LOG = LoggerFactory.getLogger(TargetActor.class);
 
     private final Channel channel;
+    private final ChannelPeers peers;
     private final WindowMemory memory;
     private final WindowTransport transport;
     private final LockQueue lock;
@@ -65,6 +67,7 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
     public TargetActor(Channel channel, WindowMemory memory, WindowTransport transport) {
         super(channel.localRank());
         this.channel = channel;
+        this.peers = channel.peers();
         this.memory = memory;
         this.transport = transport;
         this.lock = new LockQueue(transport::grant);
@@ -85,8 +88,7 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
             attach.reply.answer(() -> memory.attach(attach.memory));
         } else if (command instanceof Detach detach) {
             detach.reply.answer(() -> memory.detach(detach.address));
-        } else if (command instanceof Left left
-                && (channel.peers().isGone(left.member) || !lingering.get(left.member))) {
+        } else if (command instanceof Left left && (peers.isGone(left.member) || !lingering.get(left.member))) {
             onOriginDone(left.member);
         } else if (command instanceof Close) {
             channel.close();
@@ -118,7 +120,7 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
         List<Integer> origins = posted.waitingFor();
         posted.start();
         for (int origin : origins) {
-            if (channel.peers().isGone(origin)) {
+            if (peers.isGone(origin)) {
                 onOriginDone(origin);
             }
             Failure absence = done.get(origin);
@@ -133,10 +135,9 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
     private void onOriginDone(int origin) {
         onOriginDone(
                 origin,
-                channel.peers().isGone(origin)
-                        ? channel.peers().whyLeft(origin)
-                        : Failure.of(
-                                Reason.RANK_LEFT, origin, channel.peers().nameOf(origin) + " has closed the window"));
+                peers.isGone(origin)
+                        ? peers.whyLeft(origin)
+                        : peers.blame(origin, Reason.RANK_LEFT, "has closed the window"));
     }
 
     private void onOriginDone(int origin, Failure why) {
@@ -188,14 +189,8 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
 
     /** What follows a lost batch would be applied out of order, or with the wrong types; so none of it is. */
     private void reject(int origin, String why) {
-        LOG.warn(
-                "Window {} no longer serves {}, which sent a damaged batch: {}",
-                channel,
-                channel.peers().nameOf(origin),
-                why);
-        onOriginDone(
-                origin,
-                Failure.of(Reason.OTHER, origin, channel.peers().nameOf(origin) + " sent a damaged batch: " + why));
+        LOG.warn("Window {} no longer serves {}, which sent a damaged batch: {}", channel, peers.nameOf(origin), why);
+        onOriginDone(origin, peers.blame(origin, Reason.OTHER, "sent a damaged batch: " + why));
         MessageBuffer text = MessageBuffer.of(BatchReply.encode(why));
         transport.reply(origin, WindowMessage.Kind.REJECTION, text, text.capacity());
     }

@@ -2,6 +2,8 @@ package io.troupe.rma.internal.transport;
 
 import io.troupe.runtime.internal.rank.Channel;
 import io.troupe.runtime.internal.rank.ChannelOperation;
+import io.troupe.runtime.internal.request.Failure;
+import org.jspecify.annotations.Nullable;
 
 /** A window's call that may have to wait for other ranks. */
 public abstract class WindowOperation extends ChannelOperation {
@@ -10,11 +12,23 @@ public abstract class WindowOperation extends ChannelOperation {
 
     private final String call;
     private final int target;
+    private @Nullable Failure noted;
 
     protected WindowOperation(Channel channel, String call, int target) {
         super(channel);
         this.call = call;
         this.target = target;
+    }
+
+    /** For a failure that must wait until nothing uses the call's memory. The first is the one that it ends with. */
+    public final void note(@Nullable Failure why) {
+        if (noted == null) {
+            noted = why;
+        }
+    }
+
+    protected final void finish() {
+        end(noted);
     }
 
     @Override

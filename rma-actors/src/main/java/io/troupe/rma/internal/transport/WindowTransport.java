@@ -10,9 +10,10 @@ import io.troupe.runtime.internal.wire.MessageHeader;
 import io.troupe.runtime.internal.wire.Outgoing;
 import io.troupe.runtime.internal.wire.Source;
 import io.troupe.runtime.internal.wire.Transfer;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Carries a window's messages on its channel, whose links give them order and flow control. Under the progress lock. */
 @SuppressWarnings("EnumOrdinal") // Ranks of one world run the same version.
@@ -24,14 +25,12 @@ public final class WindowTransport {
     private final Consumer<WindowMessage> recipient;
     private final Transfer.Listener faults = this::onEnded;
     private final BufferPool buffers = new BufferPool();
-    private final @Nullable Reassembly[] batches;
-    private final @Nullable Reassembly[] replies;
+    private final Map<Integer, Reassembly> batches = new HashMap<>();
+    private final Map<Integer, Reassembly> replies = new HashMap<>();
 
     public WindowTransport(Channel channel, Consumer<WindowMessage> recipient) {
         this.channel = channel;
         this.recipient = recipient;
-        this.batches = new Reassembly[channel.size()];
-        this.replies = new Reassembly[channel.size()];
     }
 
     public BufferPool buffers() {
@@ -91,12 +90,7 @@ public final class WindowTransport {
         }
     }
 
-    private Reassembly reassembly(@Nullable Reassembly[] all, int from) {
-        Reassembly reassembly = all[from];
-        if (reassembly == null) {
-            reassembly = new Reassembly(from, buffers, recipient, faults);
-            all[from] = reassembly;
-        }
-        return reassembly;
+    private Reassembly reassembly(Map<Integer, Reassembly> all, int from) {
+        return all.computeIfAbsent(from, first -> new Reassembly(from, buffers, recipient, faults));
     }
 }

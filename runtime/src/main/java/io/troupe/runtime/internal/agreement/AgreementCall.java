@@ -28,8 +28,9 @@ public final class AgreementCall<T> extends ChannelOperation {
      */
     public record Outcome(boolean flag, Members survivors, long context, String label) {}
 
-    private final boolean shrinks;
-    private final boolean flag;
+    final boolean shrinks;
+    final boolean flag;
+
     private final Function<Outcome, T> make;
     private @Nullable Agreements agreements;
     private @Nullable AgreementRun instance;
@@ -56,7 +57,7 @@ public final class AgreementCall<T> extends ChannelOperation {
 
     @Override
     protected void begin() {
-        instance = Objects.requireNonNull(agreements).enter(this, shrinks, flag);
+        instance = Objects.requireNonNull(agreements).enter(this);
         instance.advance();
     }
 
@@ -82,11 +83,12 @@ public final class AgreementCall<T> extends ChannelOperation {
         return switch (decision.obstacle()) {
             case NONE -> null;
             case CLOSED ->
-                Failure.of(
-                        Reason.RANK_LEFT,
-                        culprit,
-                        channel().peers().nameOf(culprit)
-                                + " has closed its communicator, but the cluster has not removed it within troupe.unreachable-timeout");
+                channel()
+                        .peers()
+                        .blame(
+                                culprit,
+                                Reason.RANK_LEFT,
+                                "has closed its communicator, but the cluster has not removed it within troupe.unreachable-timeout");
             case MISMATCH ->
                 Failure.of(
                         Reason.MISMATCH,

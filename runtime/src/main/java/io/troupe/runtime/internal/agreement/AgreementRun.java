@@ -6,7 +6,6 @@ import io.troupe.runtime.internal.protocol.Ballot;
 import io.troupe.runtime.internal.protocol.Decision;
 import io.troupe.runtime.internal.protocol.Notice;
 import io.troupe.runtime.internal.rank.Channel;
-import io.troupe.runtime.internal.request.Failure;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,7 +20,7 @@ final class AgreementRun implements Agreement.Membership {
     private final Channel channel;
     private final FailureDetector detector;
     private final long number;
-    private final boolean shrinks;
+
     private final long patienceTicks;
     private final Agreement agreement;
     private AgreementCall<?> call;
@@ -30,19 +29,19 @@ final class AgreementRun implements Agreement.Membership {
     private boolean passedOver;
     private boolean waitLogged;
 
-    AgreementRun(AgreementCall<?> call, long number, boolean shrinks, boolean flag, long patienceTicks) {
+    AgreementRun(AgreementCall<?> call, long number, long patienceTicks) {
         this.channel = call.channel();
         this.detector = channel.localRank().detector();
         this.call = call;
         this.number = number;
-        this.shrinks = shrinks;
+
         this.patienceTicks = patienceTicks;
-        this.agreement = new Agreement(channel.rank(), channel.size(), shrinks, flag, patienceTicks, this);
+        this.agreement = new Agreement(channel.rank(), channel.size(), call.shrinks, call.flag, patienceTicks, this);
     }
 
     /** Returns whether the last call had given up, so that this one now waits in its place. */
-    boolean resume(AgreementCall<?> next, boolean nextShrinks) {
-        boolean resumes = !delivered && !passedOver && call.isDone() && shrinks == nextShrinks;
+    boolean resume(AgreementCall<?> next) {
+        boolean resumes = !delivered && !passedOver && call.isDone() && call.shrinks == next.shrinks;
         if (resumes) {
             call = next;
             ticksOfCall = 0;
@@ -101,12 +100,12 @@ final class AgreementRun implements Agreement.Membership {
                     channel.peers().nameOf(member));
         }
         if (ticksOfCall > patienceTicks && !detector.awaitsClusterVerdicts() && isUnreachable(member)) {
-            call.fail(Failure.of(
-                    Reason.RANK_LOST,
-                    member,
-                    channel.peers().nameOf(member)
-                            + " is unreachable, but may be running: this cluster has no downing provider."
-                            + " Down its node, and call " + call.kind() + " again"));
+            call.fail(channel.peers()
+                    .blame(
+                            member,
+                            Reason.RANK_LOST,
+                            "is unreachable, but may be running: this cluster has no downing provider."
+                                    + " Down its node, and call " + call.kind() + " again"));
         }
     }
 

@@ -13,6 +13,7 @@ public final class Agreements {
     private static final Duration TICK = Duration.ofMillis(250);
 
     private final Channel channel;
+
     private final Map<Long, AgreementRun> instances = new TreeMap<>();
     private long entered;
     private boolean ticking;
@@ -21,22 +22,18 @@ public final class Agreements {
         this.channel = channel;
     }
 
-    AgreementRun enter(AgreementCall<?> call, boolean shrinks, boolean flag) {
+    AgreementRun enter(AgreementCall<?> call) {
         instances.values().removeIf(AgreementRun::isOver);
         scheduleTick();
         for (AgreementRun earlier : instances.values()) {
-            if (earlier.resume(call, shrinks)) {
+            if (earlier.resume(call)) {
                 return earlier;
             }
         }
         instances.values().forEach(AgreementRun::passOver);
-        long patienceTicks = channel.localRank()
-                        .environment()
-                        .settings()
-                        .unreachableTimeout()
-                        .dividedBy(TICK)
-                + 1;
-        AgreementRun instance = new AgreementRun(call, entered, shrinks, flag, patienceTicks);
+
+        Duration patience = channel.localRank().environment().settings().unreachableTimeout();
+        AgreementRun instance = new AgreementRun(call, entered, patience.dividedBy(TICK) + 1);
         instances.put(entered++, instance);
         return instance;
     }

@@ -28,6 +28,11 @@ public final class ChannelPeers {
                 + rank.roster().addressOf(inWorld) + ")";
     }
 
+    /** A failure that a member caused. {@code what} reads on from its name. */
+    public Failure blame(int member, Reason reason, String what) {
+        return Failure.of(reason, member, nameOf(member) + " " + what);
+    }
+
     public Peer get(int member) {
         return rank.peer(members.worldRank(member));
     }
@@ -71,8 +76,8 @@ public final class ChannelPeers {
     public Failure whyLeft(int member) {
         String loss = rank.detector().losses().get(members.worldRank(member));
         return loss == null
-                ? Failure.of(Reason.RANK_LEFT, member, nameOf(member) + " has closed its communicator")
-                : Failure.of(Reason.RANK_LOST, member, nameOf(member) + " is lost: " + loss);
+                ? blame(member, Reason.RANK_LEFT, "has closed its communicator")
+                : blame(member, Reason.RANK_LOST, "is lost: " + loss);
     }
 
     /** The first loss of a member, if there has been one. */

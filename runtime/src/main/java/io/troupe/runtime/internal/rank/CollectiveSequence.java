@@ -126,10 +126,8 @@ public final class CollectiveSequence {
     }
 
     private Failure tookNoPart(int member) {
-        return Failure.of(
-                Reason.RANK_LEFT,
-                member,
-                channel.peers().nameOf(member) + " closed its communicator without taking part in this call");
+        return channel.peers()
+                .blame(member, Reason.RANK_LEFT, "closed its communicator without taking part in this call");
     }
 
     void onEnvelope(int source, Envelope envelope) {

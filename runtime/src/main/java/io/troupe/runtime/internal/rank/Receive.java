@@ -67,9 +67,7 @@ public final class Receive extends MatchingOperation implements Sink, Transfer.L
             case DONE -> complete(matched);
             case FAULT -> fail(Failure.local("the message could not be stored", transfer.fault()));
             case PEER_GONE -> fail(channel.peers().whyLeft(sender));
-            case REFUSED ->
-                fail(Failure.of(
-                        Reason.PEER_FAILED, sender, channel.peers().nameOf(sender) + " gave up its send part way"));
+            case REFUSED -> fail(channel.peers().blame(sender, Reason.PEER_FAILED, "gave up its send part way"));
         }
     }
 
