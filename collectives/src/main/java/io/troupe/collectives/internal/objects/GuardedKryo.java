@@ -40,8 +40,7 @@ final class GuardedKryo extends Kryo {
     GuardedKryo(AllowList allowed, int maxDepth) {
         this.allowed = allowed;
         for (JdkType builtIn : BUILT_INS) {
-            builtIns.add(new Registration(
-                    builtIn.type(), builtIn.serializer().apply(this), FIRST_BUILT_IN + builtIns.size()));
+            builtIns.add(new Registration(builtIn.type(), builtIn.serializer(), FIRST_BUILT_IN + builtIns.size()));
         }
         // What the deepest object holds is one level more to Kryo.
         setMaxDepth(maxDepth + 1);

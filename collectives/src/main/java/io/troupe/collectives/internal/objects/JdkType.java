@@ -1,9 +1,7 @@
 package io.troupe.collectives.internal.objects;
 
-import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.Serializer;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -11,12 +9,13 @@ import java.util.function.Predicate;
  *
  * @param type what the receiver gets, or a supertype of that
  * @param covers which of the sender's classes travel so
+ * @param serializer keeps no state, as all threads share it
  */
-record JdkType(Class<?> type, Predicate<Class<?>> covers, Function<Kryo, Serializer<?>> serializer) {
+record JdkType(Class<?> type, Predicate<Class<?>> covers, Serializer<?> serializer) {
     private static final Set<String> PACKAGES = Set.of("java.util", "java.util.concurrent");
 
     static JdkType exactly(Class<?> type, Serializer<?> serializer) {
-        return new JdkType(type, type::equals, kryo -> serializer);
+        return new JdkType(type, type::equals, serializer);
     }
 
     /** The JDK's own classes that implement {@code type} and whose names pass a test. Most are not public. */
@@ -26,6 +25,6 @@ record JdkType(Class<?> type, Predicate<Class<?>> covers, Function<Kryo, Seriali
                 actual -> PACKAGES.contains(actual.getPackageName())
                         && type.isAssignableFrom(actual)
                         && names.test(actual.getName()),
-                kryo -> serializer);
+                serializer);
     }
 }

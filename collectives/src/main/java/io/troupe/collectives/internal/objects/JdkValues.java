@@ -2,6 +2,7 @@ package io.troupe.collectives.internal.objects;
 
 import static io.troupe.collectives.internal.objects.Serializers.ofParts;
 
+import com.esotericsoftware.kryo.Kryo;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -31,7 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The built-in classes other than collections. */
 final class JdkValues {
-    private static final List<Class<?>> KNOWN_TO_KRYO = List.of(
+
+    /** Kryo's own serializers for these have a fixed size, or check a length against the bytes that are left. */
+    private static final List<Class<?>> LEFT_TO_KRYO = List.of(
             String.class,
             Integer.class,
             Long.class,
@@ -40,10 +43,7 @@ final class JdkValues {
             Short.class,
             Byte.class,
             Character.class,
-            Boolean.class);
-
-    /** Kryo's own serializers for these have a fixed size, or check a length against the bytes that are left. */
-    private static final List<Class<?>> LEFT_TO_KRYO = List.of(
+            Boolean.class,
             byte[].class,
             short[].class,
             int[].class,
@@ -80,16 +80,10 @@ final class JdkValues {
     private JdkValues() {}
 
     static Stream<JdkType> all() {
+        Kryo plain = new Kryo();
+        plain.setRegistrationRequired(false);
         return Stream.of(
-                        KNOWN_TO_KRYO.stream()
-                                .map(type -> new JdkType(
-                                        type,
-                                        type::equals,
-                                        kryo -> kryo.getClassResolver()
-                                                .getRegistration(type)
-                                                .getSerializer())),
-                        LEFT_TO_KRYO.stream()
-                                .map(type -> new JdkType(type, type::equals, kryo -> kryo.getDefaultSerializer(type))),
+                        LEFT_TO_KRYO.stream().map(type -> JdkType.exactly(type, plain.getSerializer(type))),
                         ARRAY_COMPONENTS.stream().map(type -> JdkType.exactly(type, Serializers.none(type))),
                         composites())
                 .flatMap(Function.identity());
