@@ -37,7 +37,7 @@
     <test.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.options>
     <!-- A module whose tests leave a core idle runs them in two JVMs. -->
     <test.jvms>1</test.jvms>
-    <!-- .ci/quick builds elsewhere, so that its unchecked classes never pass for checked ones. -->
+    <!-- The scripts in .ci keep classes that passed the compiler's checks apart from those that skipped them. -->
     <build.output>target</build.output>
   </properties>
 
