@@ -1,10 +1,9 @@
 package io.troupe.runtime.internal.cluster.launch;
 
-import java.lang.management.LockInfo;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadInfo;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -14,19 +13,26 @@ import java.util.function.Predicate;
  * A shutdown hook that lets the program's own hooks finish first, so that they can still use the world.
  *
  * <p>The JVM neither orders its hooks nor lists them. But one thread starts them all, and then joins them in the same
- * order. So the earlier hooks have ended once that thread waits for this one. The later hooks are the threads that
- * were made before this one was started, and were started after it. A later hook that is a virtual thread is missed,
- * as the JVM does not list those.
+ * order. So the earlier hooks have ended once that thread waits for this one. The later hooks are the threads that were
+ * made before this one was started, and were started after it.
  */
 final class LastShutdownHook extends Thread {
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
-    /** An earlier hook may be starting a thread that never ends. This is time for it to do so, and not pass for a hook. */
-    private static final long SETTLING_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    /**
+     * An earlier hook may be starting a thread that never ends. These pauses let it do so, so that the thread does not pass for a
+     * hook. They are counted and not timed, because a throttled container stands still as a whole.
+     */
+    private static final int SETTLING_POLLS = 20;
+
+    /** If such a thread passes for a hook all the same, the JVM still exits. */
+    private static final long LONGEST_LATER_HOOK_NANOS = TimeUnit.MINUTES.toNanos(10);
+
+    /** Two of these hooks must not wait for each other. */
+    private static final Set<Long> STARTED = ConcurrentHashMap.newKeySet();
 
     private final BooleanSupplier worthWaiting;
     private final Runnable action;
-
     private Runnable awaitOthers = () -> {};
 
     /** If {@code worthWaiting} is false as the JVM begins to exit, the action runs at once. */
@@ -39,14 +45,16 @@ final class LastShutdownHook extends Thread {
     @Override
     @SuppressWarnings("UnsynchronizedOverridesSynchronized") // Only the JVM calls it, once.
     public void start() {
+        STARTED.add(getId());
         if (worthWaiting.getAsBoolean()) {
             Thread starter = currentThread();
             // Threads are numbered as they are made.
             long firstNewId = new Thread(action).getId();
-            long began = System.nanoTime();
-            await(() -> System.nanoTime() - began >= SETTLING_NANOS);
-            Set<Thread> running = getAllStackTraces().keySet();
-            awaitOthers = () -> awaitHooks(starter, thread -> thread.getId() < firstNewId && !running.contains(thread));
+            for (int poll = 0; poll < SETTLING_POLLS; poll++) {
+                LockSupport.parkNanos(POLL_NANOS);
+            }
+            Set<Long> running = LiveThreads.ids();
+            awaitOthers = () -> awaitHooks(starter, id -> id < firstNewId && !running.contains(id));
         }
         super.start();
     }
@@ -57,28 +65,37 @@ final class LastShutdownHook extends Thread {
         action.run();
     }
 
-    private void awaitHooks(Thread starter, Predicate<Thread> wasUnstarted) {
+    private void awaitHooks(Thread starter, Predicate<Long> wasUnstarted) {
         // It first waits when it has started them all.
         await(() -> starter.getState() == State.WAITING);
-        List<Thread> later = getAllStackTraces().keySet().stream()
-                .filter(thread -> wasUnstarted.test(thread) && !(thread instanceof LastShutdownHook))
+        List<Long> later = LiveThreads.ids().stream()
+                .filter(wasUnstarted.and(id -> !STARTED.contains(id)))
                 .toList();
-        await(() -> isAwaitedBy(starter) && later.stream().noneMatch(Thread::isAlive));
+        // Once could be chance: the starter may have moved on to another hook at that moment.
+        await(() -> wakesForThisThread(starter) && wakesForThisThread(starter));
+        long began = System.nanoTime();
+        await(() -> later.isEmpty()
+                || Collections.disjoint(LiveThreads.ids(), later)
+                || System.nanoTime() - began > LONGEST_LATER_HOOK_NANOS);
     }
 
-    private boolean isAwaitedBy(Thread starter) {
-        ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(starter.getId());
-        if (info == null) {
-            // The exiting thread is virtual, and the JVM does not say what those wait for.
-            return true;
+    /** A thread that joins this one waits on its monitor. When notified, it is blocked until that is released. */
+    private boolean wakesForThisThread(Thread starter) {
+        LockSupport.parkNanos(POLL_NANOS);
+        if (starter.getState() != State.WAITING) {
+            return false;
         }
-        LockInfo awaited = info.getLockInfo();
-        return awaited != null && awaited.getIdentityHashCode() == System.identityHashCode(this);
+        synchronized (this) {
+            notifyAll();
+            LockSupport.parkNanos(POLL_NANOS);
+            return starter.getState() == State.BLOCKED;
+        }
     }
 
+    /** Listing many threads is slow, so it rests for longer than each look took. */
     private static void await(BooleanSupplier condition) {
-        while (!condition.getAsBoolean()) {
-            LockSupport.parkNanos(POLL_NANOS);
+        for (long began = System.nanoTime(); !condition.getAsBoolean(); began = System.nanoTime()) {
+            LockSupport.parkNanos(POLL_NANOS + 2 * (System.nanoTime() - began));
         }
     }
 }
