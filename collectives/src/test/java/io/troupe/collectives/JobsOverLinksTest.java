@@ -11,19 +11,19 @@ import akka.actor.typed.ActorSystem;
 import akka.actor.typed.Props;
 import akka.actor.typed.javadsl.Adapter;
 import akka.actor.typed.javadsl.Behaviors;
-import akka.cluster.Cluster;
 import com.typesafe.config.ConfigFactory;
 import io.troupe.datatypes.Op;
-import io.troupe.runtime.internal.cluster.launch.NodeSystems;
 import io.troupe.runtime.internal.connect.Connector;
+import io.troupe.runtime.internal.link.Connection;
 import io.troupe.runtime.internal.link.Link;
+import io.troupe.runtime.internal.link.LinkFailure;
 import io.troupe.runtime.internal.link.LinkKind;
 import io.troupe.runtime.internal.link.LinkListener;
+import io.troupe.runtime.internal.link.MemoryBudget;
 import io.troupe.runtime.internal.protocol.ControlMessage;
 import io.troupe.runtime.internal.protocol.Roster;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,13 +66,7 @@ class JobsOverLinksTest {
 
     @Test
     void theTcpLinkUsesArterysKeys(@TempDir Path directory) throws Exception {
-        try (LocalCluster cluster = cluster("""
-            troupe { link = tcp, handshake-timeout = 1m }
-            akka.remote.artery.transport = tls-tcp
-            akka.remote.artery.ssl.config-ssl-engine {
-              key-store = "%1$s", trust-store = "%1$s"
-            }
-            """.formatted(keyStore(directory)))) {
+        try (LocalCluster cluster = cluster(arteryTls(directory) + "troupe { link = tcp, handshake-timeout = 1m }")) {
             cluster.run(2, world -> {
                 sum(world, 1);
                 sum(world, 300_000);
@@ -106,30 +100,13 @@ class JobsOverLinksTest {
 
     @Test
     void whereOnlyAkkasPortIsOpenAutoUsesArtery() throws IOException {
-        List<ActorSystem<?>> hosts = new ArrayList<>();
-        try (Socket closedPort = new Socket()) {
-            closedPort.bind(new InetSocketAddress(LOOPBACK, 0));
-            for (int node = 0; node < 2; node++) {
-                hosts.add(hostAdvertising(closedPort.getLocalPort()));
-                Cluster.get(hosts.get(node)).join(hosts.get(0).address());
-            }
-            List<CompletableFuture<Void>> ranks = hosts.stream()
-                    .map(host -> Troupe.get(host)
-                            .join("fallback", 2)
-                            .thenAcceptAsync(JobsOverLinksTest::sumOverArtery, task -> new Thread(task).start())
-                            .toCompletableFuture())
-                    .toList();
-            ranks.forEach(CompletableFuture::join);
-        } finally {
-            hosts.forEach(ActorSystem::terminate);
-            hosts.forEach(host -> host.getWhenTerminated().toCompletableFuture().join());
-        }
-    }
+        try (ProxiedPair pair = new ProxiedPair(node -> "troupe.link = auto")) {
+            pair.proxies.forEach(FaultyProxy::close);
 
-    private static void sumOverArtery(Communicator world) {
-        try (world) {
-            sum(world, 100_000);
-            assertThat(linkOf(world)).isEqualTo(LinkKind.ARTERY);
+            pair.run(world -> {
+                sum(world, 100_000);
+                assertThat(linkOf(world)).isEqualTo(LinkKind.ARTERY);
+            });
         }
     }
 
@@ -148,7 +125,7 @@ class JobsOverLinksTest {
     private static String claimPeersRankWithWrongSecret(Communicator world) {
         Roster real = world.handle.rank().roster();
         CompletableFuture<String> outcome = new CompletableFuture<>();
-        Connector impostor = Connector.start(world.handle.rank().environment().system());
+        Connector impostor = Connector.start(world.handle.rank().environment().system(), new MemoryBudget(0));
         try {
             Roster forged = new Roster(real.id(), real.name(), "a guess", real.system(), real.members());
             impostor.open(forged, 1 - world.rank(), null, new LinkListener() {
@@ -158,8 +135,11 @@ class JobsOverLinksTest {
                         }
 
                         @Override
-                        public void failed(int peer, String reason) {
-                            outcome.complete(reason);
+                        public void resumed(int peer, Connection connection) {}
+
+                        @Override
+                        public void failed(int peer, LinkFailure failure) {
+                            outcome.complete(failure.reason());
                         }
 
                         @Override
@@ -191,7 +171,7 @@ class JobsOverLinksTest {
                 .isEqualTo(-1);
     }
 
-    private static LinkKind linkOf(Communicator world) {
+    static LinkKind linkOf(Communicator world) {
         return world.handle.channel().peers().get(1 - world.rank()).linkKind();
     }
 
@@ -211,16 +191,6 @@ class JobsOverLinksTest {
         return LocalCluster.start(2, ConfigFactory.parseString(config));
     }
 
-    private static ActorSystem<?> hostAdvertising(int port) {
-        String config = """
-            troupe { link = auto, advertised-port = %d }
-            akka.actor.provider = cluster
-            akka.remote.artery.canonical { hostname = "%s", port = 0 }
-            """.formatted(port, LOOPBACK.getHostAddress());
-        return ActorSystem.create(
-                Behaviors.empty(), "host", ConfigFactory.parseString(config).withFallback(NodeSystems.loadConfig()));
-    }
-
     private static AtomicInteger droppedPackets(ActorSystem<?> system) {
         AtomicInteger count = new AtomicInteger();
         var counter = system.systemActorOf(
@@ -234,13 +204,17 @@ class JobsOverLinksTest {
         return count;
     }
 
-    private static Path keyStore(Path directory) throws IOException, InterruptedException {
+    /** The settings of TLS with a key that is made in the directory. */
+    static String arteryTls(Path directory) throws IOException, InterruptedException {
         Path store = directory.resolve("node.p12");
         String keytool =
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
         List<String> command = new ArrayList<>(List.of(keytool, "-keystore", store.toString()));
         command.addAll(List.of("-genkeypair -keyalg EC -dname CN=node -storepass changeme".split(" ")));
         assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
-        return store;
+        return """
+                akka.remote.artery.transport = tls-tcp
+                akka.remote.artery.ssl.config-ssl-engine { key-store = "%1$s", trust-store = "%1$s" }
+                """.formatted(store);
     }
 }

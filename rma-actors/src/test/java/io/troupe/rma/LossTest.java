@@ -17,6 +17,7 @@ import io.troupe.rma.internal.transport.WindowMessage;
 import io.troupe.rma.internal.transport.WindowTransport;
 import io.troupe.runtime.Request;
 import io.troupe.runtime.TroupeException.Reason;
+import io.troupe.runtime.internal.link.LinkFailure;
 import io.troupe.runtime.internal.rank.Channel;
 import io.troupe.runtime.internal.rank.WorldActor;
 import java.time.Duration;
@@ -114,7 +115,10 @@ class LossTest {
             window.post(only(world, 1));
             window.start(only(world, 1));
             Request get = window.async().get(Data.of(got), Target.at(1, 0));
-            Communicators.handleOf(world).rank().actor().post(new WorldActor.LinkFailed(1, "the test cut it off"));
+            Communicators.handleOf(world)
+                    .rank()
+                    .actor()
+                    .post(new WorldActor.LinkFailed(1, new LinkFailure(false, "the test cut it off")));
             assertFails(Reason.RANK_LOST, get::await).hasMessageContaining("rank 1");
             finished.countDown();
             assertFails(Reason.RANK_LOST, window::complete);

@@ -14,6 +14,9 @@ final class Faults {
         FAILED_ALLOCATION,
         SHORT_PAUSE,
         SHORT_PARTITION,
+        RESET,
+        SILENT_CONNECTION,
+        BLOCKED_PORT,
         BROKEN_LINK,
         KILL,
         POWER_CUT,
@@ -90,7 +93,7 @@ final class Faults {
             return;
         }
         events.note("FAULT " + kind + " on node " + index);
-        disturbed |= kind != Kind.SHORT_PAUSE && kind != Kind.SHORT_PARTITION;
+        disturbed |= harmful || kind == Kind.INTERRUPT || kind == Kind.FAILED_ALLOCATION;
         if (harmful && kind != Kind.EARLY_CLOSE) {
             victims.set(index);
         }
@@ -99,7 +102,7 @@ final class Faults {
             case FAILED_ALLOCATION -> cluster.failNextAllocation(index);
             case SHORT_PAUSE, LONG_PAUSE -> pause(index, harmful);
             case SHORT_PARTITION, LONG_PARTITION -> partition(index, harmful);
-            case BROKEN_LINK -> breakLink(node);
+            case RESET, SILENT_CONNECTION, BLOCKED_PORT, BROKEN_LINK -> breakConnection(node, kind);
             case KILL, POWER_CUT -> kill(index, kind == Kind.POWER_CUT);
             case SHUTDOWN -> {
                 CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -115,7 +118,7 @@ final class Faults {
         node.kill();
         cluster.setSilent(index, silently);
         if (!silently) {
-            endsOn(node).forEach(SimulatedPipe::close);
+            endsOn(node).forEach(SimulatedPipe::abort);
         }
         outage(List.of(index), SimulatedCluster.VERDICT_NANOS + 1, () -> {});
     }
@@ -167,14 +170,22 @@ final class Faults {
         });
     }
 
-    private void breakLink(SimulatedNode node) {
+    private void breakConnection(SimulatedNode node, Kind kind) {
         List<SimulatedPipe> ends = endsOn(node).filter(end -> !end.isClosed()).toList();
         if (!ends.isEmpty()) {
             SimulatedPipe end = ends.get(events.random.nextInt(ends.size()));
             events.note("  to node " + end.other().node().index);
-            victims.set(end.other().node().index);
-            end.reset();
-            later(cluster.network.delay(), end.other()::reset);
+            if (kind == Kind.BROKEN_LINK) {
+                victims.set(end.other().node().index);
+                cluster.network.block(node, end.other().node(), Network.Block.ALL);
+            } else if (kind == Kind.BLOCKED_PORT) {
+                cluster.network.block(node, end.other().node(), Network.Block.DIRECT);
+            }
+            if (kind == Kind.SILENT_CONNECTION) {
+                end.silence();
+            } else {
+                end.reset();
+            }
         }
     }
 

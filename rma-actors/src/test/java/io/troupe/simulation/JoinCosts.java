@@ -22,7 +22,7 @@ record JoinCosts(int ranks, long controlMessages, int contacts, int links, long 
 
         EventQueue events = new EventQueue(0);
         SimulatedCluster cluster =
-                new SimulatedCluster(events, ranks, 64, ActorHost.DEFAULTS.withOnlyPath("troupe"), 1024);
+                new SimulatedCluster(events, ranks, 64, ActorHost.DEFAULTS.withOnlyPath("troupe"), 1024, false);
         try {
             AtomicInteger ended = new AtomicInteger();
             for (int index = 0; index < ranks; index++) {

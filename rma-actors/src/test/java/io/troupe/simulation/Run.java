@@ -50,13 +50,13 @@ final class Run {
                         eagerLimit,
                         "troupe.eager-credit",
                         1024 + eagerLimit + events.upTo(1 << 16),
-                        "troupe.network-credit",
-                        events.upTo(1 << 22),
+                        "troupe.memory-budget",
+                        events.upTo(1 << 26),
                         "troupe.algorithms.segment-size",
                         64 + events.upTo(1 << 14)))
                 .withFallback(ActorHost.DEFAULTS.withOnlyPath("troupe"));
-        this.cluster =
-                new SimulatedCluster(events, nodes, 1 + (int) events.upTo(nodes), config, 8 + (int) events.upTo(100));
+        this.cluster = new SimulatedCluster(
+                events, nodes, 1 + (int) events.upTo(nodes), config, 8 + (int) events.upTo(100), true);
         this.faults = new Faults(cluster);
         this.rounds = nodes > 16 ? 2 : 1 + events.random.nextInt(4);
         this.stepsPerRound = nodes > 16 ? 3 : 2 + events.random.nextInt(7);
@@ -152,6 +152,7 @@ final class Run {
                                 + ranks.values().stream()
                                         .map(LocalRank::channels)
                                         .toList());
+                check(host.links().budget.usedBytes() == 0, node + " has not given back its memory budget");
                 check(host.node().connections.isEmpty(), node + " still polls a link");
                 check(
                         host.supervisor().children().isEmpty(),

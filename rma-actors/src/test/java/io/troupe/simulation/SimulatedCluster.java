@@ -7,6 +7,7 @@ import akka.actor.typed.javadsl.Behaviors;
 import com.typesafe.config.Config;
 import io.troupe.datatypes.internal.layout.Element;
 import io.troupe.datatypes.internal.view.View;
+import io.troupe.runtime.internal.link.MemoryBudget;
 import io.troupe.runtime.internal.node.NodeActor;
 import io.troupe.runtime.internal.protocol.ClusterView;
 import io.troupe.runtime.internal.protocol.ControlCodec;
@@ -66,9 +67,9 @@ final class SimulatedCluster {
     private final List<ActorRef<?>> actors = new ArrayList<>();
     private ClusterView view = ClusterView.EMPTY;
 
-    SimulatedCluster(EventQueue events, int nodes, int nodesPerHost, Config config, int offers) {
+    SimulatedCluster(EventQueue events, int nodes, int nodesPerHost, Config config, int offers, boolean resets) {
         this.events = events;
-        this.network = new Network(events);
+        this.network = new Network(events, resets);
         // Each node would keep a roster of its own, which for thousands of them is more than a test's heap.
         this.serializes = nodes <= 256;
         Settings settings = Settings.from(config);
@@ -79,7 +80,8 @@ final class SimulatedCluster {
         ActorHost.inRoot(root -> {
             for (int index = 0; index < nodes; index++) {
                 SimulatedNode node = new SimulatedNode(index, events);
-                SimulatedLinks links = new SimulatedLinks(this, node, index / nodesPerHost);
+                SimulatedLinks links =
+                        new SimulatedLinks(this, node, index / nodesPerHost, new MemoryBudget(settings.memoryBudget()));
                 ActorRef<WorldActor.Spawn> supervisor = root.spawn(
                         Behaviors.setup(context -> {
                             supervisors.add(Adapter.toClassic(context));
@@ -96,6 +98,7 @@ final class SimulatedCluster {
                         links,
                         new Control(node),
                         (element, bytes) -> allocate(node, element, bytes),
+                        links.budget,
                         offers,
                         supervisor);
                 ActorRef<NodeActor.Command> actor = root.spawn(

@@ -1,6 +1,6 @@
 package io.troupe.simulation;
 
-import io.troupe.runtime.internal.link.tcp.Pipe;
+import io.troupe.runtime.internal.link.Pipe;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
@@ -18,6 +18,7 @@ final class SimulatedPipe implements Pipe {
     private boolean ended;
     private boolean reset;
     private boolean closed;
+    private boolean silent;
 
     private SimulatedPipe(Network network, SimulatedNode node) {
         this.network = network;
@@ -44,17 +45,25 @@ final class SimulatedPipe implements Pipe {
         return closed;
     }
 
-    void close() {
+    @Override
+    public void abort() {
         if (!closed) {
             closed = true;
-            network.deliver(node, other.node, () -> other.ended = true);
+            network.deliver(node, other.node, () -> other.ended = !silent);
         }
+    }
+
+    /** Nothing more arrives at either end, not even the end of the stream. */
+    void silence() {
+        silent = true;
+        other.silent = true;
     }
 
     /** What was on its way is lost. */
     void reset() {
         reset = true;
         node.wake();
+        network.deliver(node, other.node, () -> other.reset = true);
     }
 
     @Override
@@ -73,6 +82,9 @@ final class SimulatedPipe implements Pipe {
         }
         other.unreadByOther -= bytes;
         other.node.wake();
+        if (network.resetChance > 0 && network.events.chance(network.resetChance)) {
+            reset();
+        }
         return bytes;
     }
 
@@ -89,7 +101,11 @@ final class SimulatedPipe implements Pipe {
             from.get(piece);
             unreadByOther += piece.length;
             network.events.fold(piece.length);
-            network.deliver(node, other.node, () -> other.arrived.add(ByteBuffer.wrap(piece)));
+            network.deliver(node, other.node, () -> {
+                if (!silent) {
+                    other.arrived.add(ByteBuffer.wrap(piece));
+                }
+            });
         }
         return !from.hasRemaining();
     }

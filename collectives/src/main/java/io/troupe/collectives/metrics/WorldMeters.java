@@ -67,6 +67,13 @@ final class WorldMeters implements Statistics.Listener {
                 "Frames from other ranks",
                 statistics,
                 all -> all.census().receivedBytes());
+        counter(
+                "troupe.links.resumed",
+                tags,
+                "connections",
+                "Connections that were replaced under a link",
+                statistics,
+                all -> all.census().resumptions());
         statistics.start();
     }
 

@@ -12,6 +12,7 @@ import io.troupe.runtime.TroupeException.Reason;
 import io.troupe.runtime.internal.connect.Connector;
 import io.troupe.runtime.internal.join.JoinRequest;
 import io.troupe.runtime.internal.link.LinkProvider;
+import io.troupe.runtime.internal.link.MemoryBudget;
 import io.troupe.runtime.internal.node.JoinedWorld;
 import io.troupe.runtime.internal.node.NodeActor;
 import io.troupe.runtime.internal.progress.Progress;
@@ -89,7 +90,8 @@ public final class Node {
     private ActorRef<NodeActor.Command> startActors(ControlPlane control) {
         Config config = system.settings().config();
         Settings settings = Settings.from(config);
-        LinkProvider links = Connector.start(system);
+        MemoryBudget budget = new MemoryBudget(settings.memoryBudget());
+        LinkProvider links = Connector.start(system, budget);
         Progress progress = ProgressConfigurator.progressOf(system.classicSystem());
         ActorRef<WorldActor.Spawn> supervisor =
                 system.systemActorOf(WorldActor.supervisor(), "troupe-ranks", PROGRESS_DISPATCHER);
@@ -102,6 +104,7 @@ public final class Node {
                 links,
                 control,
                 View::scratch,
+                budget,
                 FlowLimits.MAX_OFFERS,
                 supervisor);
         actor.complete(system.systemActorOf(

@@ -6,6 +6,7 @@ import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.internal.connect.LinkSettings.Choice;
 import io.troupe.runtime.internal.link.LinkListener;
 import io.troupe.runtime.internal.link.LinkProvider;
+import io.troupe.runtime.internal.link.MemoryBudget;
 import io.troupe.runtime.internal.link.Sockets;
 import io.troupe.runtime.internal.link.WorldLinks;
 import io.troupe.runtime.internal.protocol.Endpoint;
@@ -34,16 +35,26 @@ public final class Connector implements LinkProvider {
     }
 
     /** Starts to listen, following the system's Artery in its hosts and its use of TLS. */
-    public static Connector start(ActorSystem<?> system) {
+    public static Connector start(ActorSystem<?> system, MemoryBudget budget) {
         Config config = system.settings().config();
         String canonicalHost = system.address()
                 .getHost()
                 .orElse(InetAddress.getLoopbackAddress().getHostAddress());
         String bindHost = orElse(config.getString("akka.remote.artery.bind.hostname"), canonicalHost);
-        return start(LinkSettings.from(config), RemotingTls.following(system.classicSystem()), bindHost, canonicalHost);
+        return start(
+                LinkSettings.from(config),
+                RemotingTls.following(system.classicSystem()),
+                budget,
+                bindHost,
+                canonicalHost);
     }
 
-    static Connector start(LinkSettings settings, Security security, String arteryBindHost, String canonicalHost) {
+    static Connector start(
+            LinkSettings settings,
+            Security security,
+            MemoryBudget budget,
+            String arteryBindHost,
+            String canonicalHost) {
         String bindHost = orElse(settings.bindHost(), arteryBindHost);
         String host = orElse(settings.advertisedHost(), canonicalHost);
         ServerSocketChannel port = null;
@@ -58,7 +69,7 @@ public final class Connector implements LinkProvider {
             }
             Endpoint endpoint =
                     new Endpoint(host, advertisedPort, HostId.ofMachine(), HostId.of(settings.shmDirectory(), host));
-            return start(new ConnectorContext(settings, security, endpoint, new EventLoop()), port);
+            return start(new ConnectorContext(settings, security, endpoint, new EventLoop(), budget), port);
         } catch (IOException e) {
             if (port != null) {
                 Sockets.close(port);

@@ -1,9 +1,8 @@
 package io.troupe.runtime.internal.connect;
 
 import io.troupe.runtime.internal.connect.HandshakeMessage.Hello;
-import io.troupe.runtime.internal.link.Link;
-import io.troupe.runtime.internal.link.tcp.Pipe;
-import io.troupe.runtime.internal.link.tcp.TcpLink;
+import io.troupe.runtime.internal.link.MemoryBudget;
+import io.troupe.runtime.internal.link.stream.StreamLink;
 import io.troupe.runtime.internal.protocol.Endpoint;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -23,6 +22,7 @@ final class ConnectorContext {
     final Security security;
     final Endpoint endpoint;
     final EventLoop loop;
+    final StreamLink.Context streams;
 
     /** Thread-safe, unlike the methods here. */
     final Set<Routes> worlds = ConcurrentHashMap.newKeySet();
@@ -37,11 +37,13 @@ final class ConnectorContext {
 
     private @Nullable Prover prover;
 
-    ConnectorContext(LinkSettings settings, Security security, Endpoint endpoint, EventLoop loop) {
+    ConnectorContext(LinkSettings settings, Security security, Endpoint endpoint, EventLoop loop, MemoryBudget budget) {
         this.settings = settings;
         this.security = security;
         this.endpoint = endpoint;
         this.loop = loop;
+        this.streams = new StreamLink.Context(
+                budget, loop, pipe -> LingeringClose.close(loop, pipe.socket(), settings.connectTimeout()));
     }
 
     Prover prover() {
@@ -52,9 +54,9 @@ final class ConnectorContext {
     }
 
     /** Answers on the connector's thread, with an unresolved address if the name is unknown. */
-    void resolve(Endpoint peer, Consumer<InetSocketAddress> then) {
+    void resolve(String host, int port, Consumer<InetSocketAddress> then) {
         resolver.execute(() -> {
-            InetSocketAddress address = new InetSocketAddress(peer.host(), peer.port());
+            InetSocketAddress address = new InetSocketAddress(host, port);
             loop.submit(() -> then.accept(address));
         });
     }
@@ -66,10 +68,6 @@ final class ConnectorContext {
             }
         }
         return Optional.empty();
-    }
-
-    Link tcpLink(Pipe pipe, int chunkBytes) {
-        return new TcpLink(pipe, chunkBytes, socket -> LingeringClose.close(loop, socket, settings.connectTimeout()));
     }
 
     void close() {

@@ -1,6 +1,7 @@
 package io.troupe.runtime.internal.connect;
 
 import io.troupe.runtime.internal.link.Sockets;
+import io.troupe.runtime.internal.progress.Clock;
 import java.io.IOException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
@@ -14,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One daemon thread that serves sockets, tasks and timers. Only {@link #submit} and {@link #stop} are thread-safe. */
-final class EventLoop {
+/** One daemon thread that serves sockets, tasks and timers. Only {@link #submit}, {@link #stop} and the clock's methods are thread-safe. */
+final class EventLoop implements Clock {
     private static final Logger LOG = LoggerFactory.getLogger(EventLoop.class);
 
     /** A task that waits for its time. */
@@ -66,6 +67,16 @@ final class EventLoop {
         stopping = true;
     }
 
+    @Override
+    public long nanos() {
+        return System.nanoTime();
+    }
+
+    @Override
+    public void schedule(Duration delay, Runnable task) {
+        submit(() -> after(delay, task));
+    }
+
     Timer after(Duration delay, Runnable task) {
         Timer timer = new Timer(System.nanoTime() + delay.toNanos(), task);
         timers.add(timer);
@@ -73,7 +84,8 @@ final class EventLoop {
     }
 
     SelectionKey register(SelectableChannel channel, int operations, Runnable onReady) throws IOException {
-        if (channel.keyFor(selector) != null) {
+        SelectionKey earlier = channel.keyFor(selector);
+        if (earlier != null && !earlier.isValid()) {
             // A cancelled key stays in the way until the next selection.
             selector.selectNow();
         }

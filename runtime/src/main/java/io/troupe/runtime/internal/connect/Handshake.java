@@ -2,9 +2,9 @@ package io.troupe.runtime.internal.connect;
 
 import io.troupe.runtime.internal.connect.HandshakeCodec.VersionException;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Challenge;
+import io.troupe.runtime.internal.link.Pipe;
 import io.troupe.runtime.internal.link.Sockets;
 import io.troupe.runtime.internal.link.shm.SharedMapping;
-import io.troupe.runtime.internal.link.tcp.Pipe;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;

@@ -18,7 +18,7 @@ final class HandshakeCodec {
     static final int BYTES = 40;
 
     /** Covers the handshake, the layout of rings, streams and packets, and the frames in them. */
-    static final short WIRE_VERSION = 3;
+    static final short WIRE_VERSION = 4;
 
     /** "TRPE". */
     private static final int MAGIC = 0x54525045;
@@ -49,13 +49,11 @@ final class HandshakeCodec {
         } else if (message instanceof Proof proof) {
             proof.mac().writeTo(out.putShort(PROOF));
         } else if (message instanceof Offer offer) {
-            out.putShort(OFFER)
-                    .putInt(offer.tcpChunkBytes())
-                    .putInt(offer.ringBytes())
-                    .putInt(offer.ringChunkBytes());
+            out.putShort(OFFER).putInt(offer.ringBytes()).putInt(offer.ringChunkBytes());
+
             offer.mark().writeTo(out);
         } else if (message instanceof Agreement agreement) {
-            out.putShort(AGREEMENT).putInt(agreement.shared() ? 1 : 0).putInt(agreement.tcpChunkBytes());
+            agreement.mark().writeTo(out.putShort(AGREEMENT));
         } else {
             out.putShort(REFUSAL).putInt(((Refusal) message).code);
         }
@@ -75,20 +73,11 @@ final class HandshakeCodec {
             case HELLO -> new Hello(in.getLong(), in.getInt(), in.getInt(), Token.readFrom(in));
             case CHALLENGE -> new Challenge(Token.readFrom(in));
             case PROOF -> new Proof(Token.readFrom(in));
-            case OFFER -> new Offer(chunkBytes(in), in.getInt(), in.getInt(), Token.readFrom(in));
-            case AGREEMENT -> new Agreement(in.getInt() != 0, chunkBytes(in));
+            case OFFER -> new Offer(in.getInt(), in.getInt(), Token.readFrom(in));
+            case AGREEMENT -> new Agreement(Token.readFrom(in));
             case REFUSAL -> refusal(in.getInt());
             default -> throw new ProtocolException("it sent a message of unknown type " + type);
         };
-    }
-
-    private static int chunkBytes(ByteBuffer in) throws ProtocolException {
-        int bytes = in.getInt();
-        if (bytes < LinkSettings.MIN_CHUNK_BYTES || bytes > LinkSettings.MAX_CHUNK_BYTES || bytes % 16 != 0) {
-            throw new ProtocolException("it named a chunk of " + bytes + " bytes, not a multiple of 16 from "
-                    + LinkSettings.MIN_CHUNK_BYTES + " to " + LinkSettings.MAX_CHUNK_BYTES);
-        }
-        return bytes;
     }
 
     private static Refusal refusal(int code) throws ProtocolException {

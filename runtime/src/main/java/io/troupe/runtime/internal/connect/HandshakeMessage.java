@@ -11,16 +11,14 @@ sealed interface HandshakeMessage {
     /** First the dialler's, so that a stranger learns nothing that depends on the secret; then the acceptor's. */
     record Proof(Token mac) implements HandshakeMessage {}
 
-    /**
-     * The links that the dialler can have.
-     *
-     * @param ringBytes 0 if it has made no shared file
-     * @param mark what it wrote into that file
-     */
-    record Offer(int tcpChunkBytes, int ringBytes, int ringChunkBytes, Token mark) implements HandshakeMessage {}
+    /** The dialler has no link yet. If it has made a shared file, {@code ringBytes} is not 0, and it wrote {@code mark} there. */
+    record Offer(int ringBytes, int ringChunkBytes, Token mark) implements HandshakeMessage {}
 
-    /** The acceptor has the link. */
-    record Agreement(boolean shared, int tcpChunkBytes) implements HandshakeMessage {}
+    /**
+     * The sender has the link, in the shared file with this mark or on the socket if that is {@link Token#NONE}. It is the acceptor's
+     * answer, and a dialler that has the link already sends it in place of an offer.
+     */
+    record Agreement(Token mark) implements HandshakeMessage {}
 
     /** The acceptor's last word, in place of any of its other messages. */
     enum Refusal implements HandshakeMessage {
@@ -28,9 +26,11 @@ sealed interface HandshakeMessage {
         UNKNOWN_WORLD(2, "the node there is not that rank of this world"),
         WRONG_SECRET(3, "it has another secret"),
         CROSSED(4, "it is busy with another connection for this pair"),
-        TAKEN(5, "it has had a link to this rank already"),
+        CLOSED(5, "it has closed its link to this rank"),
         ON_ARTERY(6, "it could not connect to this rank, and uses Artery"),
-        NOT_SHARED(7, "it cannot open this rank's file in its troupe.shm.directory");
+        NOT_SHARED(7, "it cannot open this rank's file in its troupe.shm.directory"),
+        CANNOT_CONNECT(
+                8, "it could not connect to this rank; see troupe.advertised-host and troupe.advertised-port here");
 
         final int code;
         final String reason;

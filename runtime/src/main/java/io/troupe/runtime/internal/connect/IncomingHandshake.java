@@ -8,10 +8,9 @@ import io.troupe.runtime.internal.connect.HandshakeMessage.Proof;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Refusal;
 import io.troupe.runtime.internal.connect.LinkSettings.Choice;
 import io.troupe.runtime.internal.connect.Prover.Role;
-import io.troupe.runtime.internal.link.Link;
+import io.troupe.runtime.internal.link.Token;
 import io.troupe.runtime.internal.link.shm.RingSize;
 import io.troupe.runtime.internal.link.shm.SharedMapping;
-import io.troupe.runtime.internal.link.shm.ShmLink;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.channels.SocketChannel;
@@ -65,7 +64,7 @@ final class IncomingHandshake extends Handshake {
         if (route != null && cause instanceof OutOfMemoryError) {
             route.failLocally(cause);
         } else if (route != null) {
-            route.answerFailed();
+            route.onInterrupted("its own connection broke off");
         }
     }
 
@@ -92,30 +91,37 @@ final class IncomingHandshake extends Handshake {
         Path file = reserveFile(challenge);
         ask(
                 new Proof(claimed.prove(Role.ACCEPTOR, hello, challenge)),
-                reply -> agree(claimed, file, expect(Offer.class, reply)));
+                reply -> agree(claimed, choose(claimed, file, reply)));
     }
 
-    private void agree(Route admitted, Path path, Offer offer) throws IOException {
-        SharedMapping file = offer.ringBytes() == 0 ? null : open(admitted, path, offer);
-        if (file == null && context.settings.link() == Choice.SHM) {
+    private static Optional<SharedMapping> choose(Route admitted, Path path, HandshakeMessage reply)
+            throws ProtocolException {
+        if (reply instanceof Agreement existing) {
+            return admitted.files.named(existing.mark(), admitted.hasLink());
+        }
+        Offer offer = expect(Offer.class, reply);
+        if (admitted.hasLink() || offer.ringBytes() == 0) {
+            return admitted.files.inUse();
+        }
+        try {
+            return Optional.of(
+                    SharedMapping.open(path, new RingSize(offer.ringBytes(), offer.ringChunkBytes()), offer.mark()));
+        } catch (IOException e) {
+            LOG.info("Cannot share memory for {}: {}", admitted, e.toString());
+            return Optional.empty();
+        }
+    }
+
+    private void agree(Route admitted, Optional<SharedMapping> file) throws IOException {
+        if (file.isEmpty() && context.settings.link() == Choice.SHM) {
             refuse(Refusal.NOT_SHARED);
             return;
         }
-        int tcpChunkBytes = Math.min(offer.tcpChunkBytes(), admitted.tcpChunkBytes());
-        Link link = file == null ? context.tcpLink(pipe(), tcpChunkBytes) : new ShmLink(file, pipe().socket());
-        send(new Agreement(file != null, tcpChunkBytes), () -> {
+        file.ifPresent(admitted.files::keep);
+        send(new Agreement(file.map(SharedMapping::mark).orElse(Token.NONE)), () -> {
             finish();
-            admitted.linked(link);
+            admitted.connected(pipe(), file);
         });
-    }
-
-    private static @Nullable SharedMapping open(Route admitted, Path path, Offer offer) {
-        try {
-            return SharedMapping.open(path, new RingSize(offer.ringBytes(), offer.ringChunkBytes()), offer.mark());
-        } catch (IOException e) {
-            LOG.info("Cannot share memory for {}: {}", admitted, e.toString());
-            return null;
-        }
     }
 
     private void refuse(Refusal refusal) throws IOException {

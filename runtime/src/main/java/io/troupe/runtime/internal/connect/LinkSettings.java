@@ -2,8 +2,8 @@ package io.troupe.runtime.internal.connect;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
-import io.troupe.runtime.internal.link.artery.ArteryLimits;
-import io.troupe.runtime.internal.link.artery.Credit;
+import io.troupe.runtime.internal.link.ArteryLimits;
+import io.troupe.runtime.internal.link.Link;
 import io.troupe.runtime.internal.link.shm.RingSize;
 import io.troupe.runtime.internal.settings.Keys;
 import java.nio.file.Path;
@@ -16,6 +16,7 @@ import java.util.Set;
  * @param bindHost empty to follow Artery
  * @param advertisedHost empty to follow Artery
  * @param advertisedPort 0 for the port that was bound
+ * @param remotingOnTcp whether Akka's port takes TCP connections
  */
 public record LinkSettings(
         Choice link,
@@ -25,12 +26,13 @@ public record LinkSettings(
         int advertisedPort,
         Duration connectTimeout,
         Duration handshakeTimeout,
+        Duration silenceTimeout,
+        boolean remotingOnTcp,
         Path shmDirectory,
         RingSize ring,
         int tcpChunkBytes,
         ArteryLimits artery) {
-    static final int MIN_CHUNK_BYTES = 64;
-    static final int MAX_CHUNK_BYTES = 4 << 20;
+    private static final int MIN_CHUNK_BYTES = 64;
 
     private static final int MAX_PORT = 65535;
     private static final Set<String> WILDCARDS = Set.of("0.0.0.0", "::", "[::]");
@@ -62,13 +64,16 @@ public record LinkSettings(
                 keys.number("troupe.advertised-port", 0, MAX_PORT),
                 keys.duration("troupe.connect-timeout"),
                 keys.duration("troupe.handshake-timeout"),
+                keys.duration("troupe.silence-timeout"),
+                !root.getString("akka.remote.artery.transport").equals("aeron-udp"),
                 Path.of(root.getString("troupe.shm.directory")),
                 RingSize.fitting(ringBytes(keys), chunkBytes(keys, "troupe.shm.chunk-size")),
                 chunkBytes(keys, "troupe.tcp.chunk-size"),
                 ArteryLimits.within(
                         root.getBytes("akka.remote.artery.advanced.maximum-frame-size"),
                         root.getInt("akka.remote.artery.advanced.outbound-message-queue-size"),
-                        keys.bytes("troupe.artery.window", Credit.MIN_BYTES, Credit.MAX_BYTES),
+                        keys.bytes(
+                                "troupe.artery.window", ArteryLimits.MIN_WINDOW_BYTES, ArteryLimits.MAX_WINDOW_BYTES),
                         keys.duration("troupe.artery.ack-timeout")));
     }
 
@@ -81,7 +86,7 @@ public record LinkSettings(
     }
 
     private static int chunkBytes(Keys keys, String key) {
-        int bytes = keys.bytes(key, MIN_CHUNK_BYTES, MAX_CHUNK_BYTES);
+        int bytes = keys.bytes(key, MIN_CHUNK_BYTES, Link.MAX_CHUNK_BYTES);
         if (bytes % 16 != 0) {
             throw keys.bad(key, "a multiple of 16");
         }

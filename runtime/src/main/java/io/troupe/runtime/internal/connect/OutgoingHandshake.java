@@ -8,11 +8,9 @@ import io.troupe.runtime.internal.connect.HandshakeMessage.Proof;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Refusal;
 import io.troupe.runtime.internal.connect.LinkSettings.Choice;
 import io.troupe.runtime.internal.connect.Prover.Role;
-import io.troupe.runtime.internal.link.Link;
 import io.troupe.runtime.internal.link.Token;
 import io.troupe.runtime.internal.link.shm.RingSize;
 import io.troupe.runtime.internal.link.shm.SharedMapping;
-import io.troupe.runtime.internal.link.shm.ShmLink;
 import io.troupe.runtime.internal.protocol.Endpoint;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -21,12 +19,12 @@ import java.net.ProtocolException;
 import java.net.UnknownHostException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import java.util.Optional;
 import javax.net.ssl.SSLException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The dialler's side of one handshake. It has no deadline of its own: a peer that is merely paused will answer. */
+/** The dialler's side of one handshake.  */
 final class OutgoingHandshake extends Handshake {
     private static final Logger LOG = LoggerFactory.getLogger(OutgoingHandshake.class);
 
@@ -34,7 +32,6 @@ final class OutgoingHandshake extends Handshake {
     private final Endpoint peer;
 
     private boolean proofSent;
-    private @Nullable SharedMapping file;
 
     OutgoingHandshake(ConnectorContext context, Route route) {
         super(context);
@@ -43,7 +40,7 @@ final class OutgoingHandshake extends Handshake {
     }
 
     void start() {
-        attempt(() -> context.resolve(peer, address -> attempt(() -> connect(address))));
+        attempt(() -> context.resolve(peer.host(), peer.port(), address -> attempt(() -> connect(address))));
     }
 
     /** From here on the peer may accept this connection at any moment. */
@@ -58,7 +55,7 @@ final class OutgoingHandshake extends Handshake {
         if (cause instanceof OutOfMemoryError) {
             route.failLocally(cause);
         } else if (mayPass(cause)) {
-            route.dialInterrupted(reason);
+            route.onInterrupted(reason);
         } else {
             route.dialFailed(reason);
         }
@@ -102,16 +99,19 @@ final class OutgoingHandshake extends Handshake {
             if (!expect(Proof.class, reply).mac().matches(route.prove(Role.ACCEPTOR, hello, challenge))) {
                 throw new ProtocolException("it does not know the world's secret");
             }
-            offer(challenge);
+            askUnlessRefused(
+                    route.hasLink() ? new Agreement(route.files.markInUse()) : offer(challenge),
+                    answer -> link(expect(Agreement.class, answer)));
         });
     }
 
-    private void offer(Challenge challenge) throws IOException {
+    private Offer offer(Challenge challenge) throws IOException {
         Token mark = context.prover().nonce();
         RingSize ring = route.ringSize();
         if (route.mayShareMemory()) {
             try {
-                file = SharedMapping.create(reserveFile(challenge), ring, mark);
+                route.files.keep(SharedMapping.create(reserveFile(challenge), ring, mark));
+                return new Offer(ring.ringBytes(), ring.chunkBytes(), mark);
             } catch (IOException e) {
                 if (context.settings.link() == Choice.SHM) {
                     throw new ProtocolException("cannot make a file in troupe.shm.directory: " + e);
@@ -119,23 +119,13 @@ final class OutgoingHandshake extends Handshake {
                 LOG.info("Using tcp in place of shm for {}: {}", route, e.toString());
             }
         }
-        int ringBytes = file == null ? 0 : ring.ringBytes();
-        askUnlessRefused(
-                new Offer(route.tcpChunkBytes(), ringBytes, ring.chunkBytes(), mark),
-                reply -> link(expect(Agreement.class, reply)));
+        return new Offer(0, 0, Token.NONE);
     }
 
     private void link(Agreement agreement) throws IOException {
-        Link link;
-        if (agreement.shared() && file != null) {
-            link = new ShmLink(file, pipe().socket());
-        } else if (!agreement.shared() && context.settings.link() != Choice.SHM) {
-            link = context.tcpLink(pipe(), agreement.tcpChunkBytes());
-        } else {
-            throw new ProtocolException("it chose a link that was not offered");
-        }
+        Optional<SharedMapping> file = route.files.named(agreement.mark(), route.hasLink());
         finish();
-        route.linked(link);
+        route.connected(pipe(), file);
     }
 
     private void askUnlessRefused(HandshakeMessage message, Reaction reaction) throws IOException {

@@ -5,7 +5,7 @@ import akka.actor.ExtendedActorSystem;
 import akka.remote.artery.tcp.SSLEngineProvider;
 import akka.remote.artery.tcp.SSLEngineProviderSetup;
 import com.typesafe.config.Config;
-import io.troupe.runtime.internal.link.tcp.Pipe;
+import io.troupe.runtime.internal.link.Pipe;
 import io.troupe.runtime.internal.link.tcp.TlsPipe;
 import io.troupe.runtime.internal.protocol.Endpoint;
 import io.troupe.runtime.internal.settings.Keys;

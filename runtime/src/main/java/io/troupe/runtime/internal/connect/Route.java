@@ -4,45 +4,62 @@ import io.troupe.runtime.internal.connect.HandshakeMessage.Challenge;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Hello;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Refusal;
 import io.troupe.runtime.internal.connect.LinkSettings.Choice;
+import io.troupe.runtime.internal.link.Connection;
 import io.troupe.runtime.internal.link.Link;
-import io.troupe.runtime.internal.link.LinkKind;
+import io.troupe.runtime.internal.link.LinkFailure;
+import io.troupe.runtime.internal.link.PacketChannel;
+import io.troupe.runtime.internal.link.Pipe;
 import io.troupe.runtime.internal.link.Token;
+import io.troupe.runtime.internal.link.Watchdog.Health;
 import io.troupe.runtime.internal.link.shm.RingSize;
 import io.troupe.runtime.internal.link.shm.SelfLink;
-import io.troupe.runtime.internal.link.tcp.TcpLink;
+import io.troupe.runtime.internal.link.shm.SharedMapping;
+import io.troupe.runtime.internal.link.shm.ShmLink;
+import io.troupe.runtime.internal.link.stream.StreamLink;
 import io.troupe.runtime.internal.protocol.Endpoint;
+import io.troupe.runtime.internal.protocol.NodeId;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Brings about exactly one link to one peer, on the connector's thread.
+ * Brings about one link to one peer, and then a new connection for it whenever one breaks. On the connector's thread.
  *
  * <p>A route has at most one handshake. An incoming connection that proves the secret displaces the route's own dial,
- * except at the lower rank once that has sent its proof; so of two dials that cross, both ends keep the same one. A
- * route that turns to Artery admits no connection afterwards, and its first packet turns the peer too.
+ * except at the lower rank once that has sent its proof; so of two dials that cross, both ends keep the same one. A route
+ * that turns to Artery admits no connection afterwards, and its first packet turns the peer too.
  */
 final class Route {
     private static final Logger LOG = LoggerFactory.getLogger(Route.class);
-    private static final long FIRST_PAUSE_MILLIS = 4;
-    private static final long LONGEST_PAUSE_MILLIS = 1000;
+
+    /** How long a peer's ports must refuse before its process counts as ended. Between hosts, a firewall may do so for a moment. */
+    private static final Duration REFUSED_ON_HOST = Duration.ofMillis(30);
+
+    private static final Duration REFUSED_ACROSS_HOSTS = Duration.ofMillis(500);
+
+    final SharedFiles files = new SharedFiles();
 
     private final ConnectorContext context;
     private final Routes world;
     private final int peer;
     private final Choice choice;
 
-    private boolean wanted;
-    private @Nullable Handshake handshake;
-    private EventLoop.@Nullable Timer deadline;
-    private EventLoop.@Nullable Timer redial;
-    private long pauseMillis = FIRST_PAUSE_MILLIS;
-    private String lastProblem = "it does not answer";
+    /** How many have been handed over, the link's first included. */
+    private int connections;
 
-    /** Null until the route is settled, and then what any later claim to it is told. */
+    /** Whether this rank needs a connection, and does not only answer the peer. */
+    private boolean wanted;
+
+    private @Nullable Dialling dialling;
+    private @Nullable PortWatch watch;
+    private String trouble = "";
+    private long troubleSinceNanos;
+
+    /** Null while the route takes connections, and then what a dialler is told. */
     private @Nullable Refusal settled;
 
     Route(ConnectorContext context, Routes world, int peer) {
@@ -53,25 +70,58 @@ final class Route {
     }
 
     void connect() {
-        if (wanted || !isOpen()) {
+        if (wanted || hasLink() || !isOpen()) {
             return;
         }
-        wanted = true;
         if (peer == world.rank) {
-            linkWith(() -> new SelfLink(context.settings.ring()));
+            handOver(() -> new SelfLink(context.settings.ring()));
         } else if (choice == Choice.ARTERY) {
             useArtery();
         } else if (choice == Choice.SHM && !mayShareMemory()) {
-            fail("troupe.link is shm, but it is not on this host under the same user and troupe.shm.directory");
-        } else if (handshake == null) {
+            cannotConnect(
+                    "troupe.link is shm, but it is not on this host under the same user and troupe.shm.directory");
+        } else {
+            seek();
+        }
+    }
+
+    /** What the link says of its connection. */
+    void onHealth(int connection, Health health, String reason) {
+        if (connection != connections) {
+            return;
+        }
+        if (health == Health.ALIVE) {
+            abandon();
+        } else if (!isOpen() && health == Health.BROKEN) {
+            lose("its connection " + reason);
+        } else if (isOpen() && !wanted) {
+            trouble = reason;
+            troubleSinceNanos = System.nanoTime();
+            NodeId node = world.roster.nodeOf(peer);
+            boolean onTcp = context.settings.remotingOnTcp();
+            watch = new PortWatch(
+                    context,
+                    onTcp ? node.host() : endpoint().host(),
+                    onTcp ? node.port() : endpoint().port(),
+                    isOnThisHost() ? REFUSED_ON_HOST : REFUSED_ACROSS_HOSTS,
+                    () -> lose("its connection closed"));
+            seek();
+        }
+    }
+
+    /** The time that the cluster could not reach the peer is not held against its port. */
+    void onReachable() {
+        if (wanted && hasLink()) {
             startDeadline();
-            dial();
         }
     }
 
     /** A packet has come through Artery, so the peer has settled on that. */
     void onPacket() {
-        if (isOpen() && (choice == Choice.AUTO || choice == Choice.ARTERY)) {
+        if (isOpen() && mayUseArtery()) {
+            if (hasLink()) {
+                LOG.warn("Using the slower artery link for {}: rank {} can no longer connect to this one", this, peer);
+            }
             useArtery();
         }
     }
@@ -81,89 +131,109 @@ final class Route {
         if (!isOpen()) {
             return Optional.of(settled == null ? Refusal.UNKNOWN_WORLD : settled);
         }
-        if (handshake instanceof IncomingHandshake
-                || (handshake instanceof OutgoingHandshake dial && dial.proofSent() && world.rank < peer)) {
+        if (dialling().hasSentProof() && world.rank < peer) {
             return Optional.of(Refusal.CROSSED);
         }
-        abandon();
-        handshake = answer;
-        // The admitted dialler gets its full time, however long our own dials have taken.
-        startDeadline();
+        dialling().replace(answer);
         return Optional.empty();
     }
 
-    void answerFailed() {
+    void dialRefused(Refusal refusal) {
+        switch (refusal) {
+            case CROSSED -> onInterrupted(refusal.reason);
+            case UNKNOWN_WORLD, CLOSED -> {
+                if (hasLink() || refusal == Refusal.CLOSED) {
+                    lose("its connection closed");
+                } else {
+                    onInterrupted(refusal.reason);
+                }
+            }
+            case CANNOT_CONNECT -> cannotConnect("the connection could not be made: " + refusal.reason);
+            case ON_ARTERY -> giveUp(refusal.reason);
+            case WRONG_VERSION, WRONG_SECRET, NOT_SHARED -> dialFailed(refusal.reason);
+        }
+    }
+
+    /** A handshake went wrong in a way that may pass. */
+    void onInterrupted(String problem) {
         if (wanted) {
-            dialInterrupted("its own connection broke off");
+            dialling().dialLater(problem);
         } else {
             abandon();
         }
     }
 
-    void dialRefused(Refusal refusal) {
-        switch (refusal) {
-            case CROSSED, UNKNOWN_WORLD -> dialInterrupted(refusal.reason);
-            case TAKEN -> fail(refusal.reason);
-            case ON_ARTERY, WRONG_VERSION, WRONG_SECRET, NOT_SHARED -> dialFailed(refusal.reason);
-        }
-    }
-
-    /** The dial went wrong in a way that may pass. */
-    void dialInterrupted(String problem) {
-        handshake = null;
-        lastProblem = problem;
-        redial = context.loop.after(Duration.ofMillis(pauseMillis), this::dial);
-        pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
-    }
-
+    /** A dial went wrong in a way that will not pass, unless the same dial has worked before. */
     void dialFailed(String problem) {
-        String reason =
-                "cannot connect to " + endpoint().host() + ":" + endpoint().port() + ": " + problem;
-        if (choice == Choice.AUTO) {
-            LOG.warn("Using the slower artery link for {}: {}", this, reason);
-            useArtery();
+        if (hasLink()) {
+            onInterrupted(problem);
         } else {
-            fail(reason);
+            giveUp(problem);
         }
     }
 
-    void linked(Link link) {
-        settle(link.kind() == LinkKind.ARTERY ? Refusal.ON_ARTERY : Refusal.TAKEN);
-        if (world.isClosed()) {
-            link.close();
+    /** A handshake has ended well. */
+    void connected(Pipe pipe, Optional<SharedMapping> file) {
+        if (!hasLink()) {
+            files.settle(file);
+        } else if (wanted) {
+            LOG.warn(
+                    "The connection of {} {}, and was replaced after {} ms",
+                    this,
+                    trouble,
+                    TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - troubleSinceNanos));
         } else {
-            world.listener.linked(peer, link);
+            LOG.warn("The connection of {} was replaced by rank {}", this, peer);
+        }
+        handOver(
+                pipe,
+                () -> file.<Link>map(mapping -> new ShmLink(mapping, pipe.socket(), this::report))
+                        .orElseGet(() -> streamOn(pipe)));
+    }
+
+    /** The peer has gone. A link that exists may go on, but gets no other connection. */
+    void forget() {
+        if (hasLink() && wanted) {
+            lose("its connection " + trouble);
+        } else if (hasLink()) {
+            settle(Refusal.CLOSED);
+        } else {
+            abandon();
         }
     }
 
     /** Ends the handshake and the timers. */
     void abandon() {
-        if (handshake != null) {
-            handshake.abandon();
-            handshake = null;
+        wanted = false;
+        if (dialling != null) {
+            dialling.stop();
+            dialling = null;
         }
-        if (deadline != null) {
-            deadline.cancel();
+        if (watch != null) {
+            watch.stop();
+            watch = null;
         }
-        if (redial != null) {
-            redial.cancel();
-        }
+    }
+
+    void failLocally(Throwable cause) {
+        settle(Refusal.CLOSED);
+        world.listener.failedLocally(cause);
+    }
+
+    boolean hasLink() {
+        return connections > 0;
     }
 
     Endpoint endpoint() {
-        return world.roster.members().get(peer).endpoint();
+        return world.roster.endpointOf(peer);
     }
 
     boolean mayShareMemory() {
-        return choice != Choice.TCP && endpoint().hostId() == context.endpoint.hostId();
+        return choice != Choice.TCP && isOnThisHost();
     }
 
     RingSize ringSize() {
         return world.ringSize;
-    }
-
-    int tcpChunkBytes() {
-        return TcpLink.chunkAmong(world.roster.members().size() - 1, context.settings.tcpChunkBytes());
     }
 
     Hello hello(Token nonce) {
@@ -183,49 +253,117 @@ final class Route {
         return settled == null && !world.isClosed();
     }
 
-    private void dial() {
-        OutgoingHandshake dial = new OutgoingHandshake(context, this);
-        handshake = dial;
-        dial.start();
+    private boolean isOnThisHost() {
+        return endpoint().hostId() == context.endpoint.hostId();
+    }
+
+    /** The frames in shared memory cannot move. */
+    private boolean mayUseArtery() {
+        return (choice == Choice.AUTO || choice == Choice.ARTERY)
+                && files.inUse().isEmpty();
+    }
+
+    private Dialling dialling() {
+        if (dialling == null) {
+            dialling = new Dialling(context, this);
+        }
+        return dialling;
+    }
+
+    private void seek() {
+        wanted = true;
+        startDeadline();
+        if (dialling().isIdle()) {
+            dialling().dial();
+        }
     }
 
     private void startDeadline() {
-        Duration timeout = context.settings.connectTimeout();
-        deadline = context.loop.after(timeout, () -> {
-            if (wanted) {
-                dialFailed(lastProblem + " (gave up after " + timeout.toMillis() + " ms, troupe.connect-timeout)");
+        // Artery is slow but harmless. The peer has by then found the silence too, and had its own try.
+        boolean soon = hasLink() && mayUseArtery();
+        Duration limit = soon
+                ? context.settings.silenceTimeout().multipliedBy(3).dividedBy(2)
+                : context.settings.connectTimeout();
+        dialling().giveUpAfter(limit, problem -> {
+            if (hasLink() && world.isUnreachable(peer)) {
+                // It may only be paused, and the cluster will say if it is not.
+                startDeadline();
             } else {
-                abandon();
+                giveUp(problem + " (gave up after " + limit.toMillis() + " ms"
+                        + (soon ? ")" : ", troupe.connect-timeout)"));
             }
         });
     }
 
-    private void useArtery() {
-        linkWith(() -> world.openArteryLink(peer));
+    private void giveUp(String problem) {
+        String reason = "the connection to " + endpoint().host() + ":"
+                + endpoint().port() + " could not be made" + (hasLink() ? " again: " : ": ") + problem;
+        if (mayUseArtery()) {
+            LOG.warn("Using the slower artery link for {}: {}", this, reason);
+            useArtery();
+        } else {
+            cannotConnect(reason);
+        }
     }
 
-    private void linkWith(Supplier<Link> maker) {
+    private void useArtery() {
+        settle(Refusal.ON_ARTERY);
+        PacketChannel packets = world.openPackets(peer);
+        handOver(packets, () -> streamOn(packets));
+    }
+
+    private Link streamOn(Connection first) {
+        int chunkBytes = StreamLink.chunkAmong(world.roster.size() - 1, context.settings.tcpChunkBytes());
+        return new StreamLink(first, chunkBytes, context.streams, this::report);
+    }
+
+    /** From the link, on any thread. */
+    private void report(int connection, Health health, String reason) {
+        context.loop.submit(() -> onHealth(connection, health, reason));
+    }
+
+    private void handOver(Connection connection, Supplier<Link> first) {
+        if (world.isClosed()) {
+            abandon();
+            connection.abort();
+        } else if (hasLink()) {
+            abandon();
+            connections++;
+            world.listener.resumed(peer, connection);
+        } else if (!handOver(first)) {
+            connection.abort();
+        }
+    }
+
+    private boolean handOver(Supplier<Link> maker) {
+        abandon();
         try {
-            linked(maker.get());
+            Link link = maker.get();
+            connections++;
+            world.listener.linked(peer, link);
         } catch (OutOfMemoryError e) {
             failLocally(e);
         }
+        return hasLink();
     }
 
-    void failLocally(Throwable cause) {
-        settle(Refusal.TAKEN);
-        world.listener.failedLocally(cause);
+    private void cannotConnect(String reason) {
+        fail(new LinkFailure(true, reason));
     }
 
-    private void fail(String reason) {
-        settle(Refusal.TAKEN);
+    private void lose(String reason) {
+        fail(new LinkFailure(false, reason));
+    }
+
+    private void fail(LinkFailure failure) {
+        settle(failure.cannotConnect() ? Refusal.CANNOT_CONNECT : Refusal.CLOSED);
         if (!world.isClosed()) {
-            world.listener.failed(peer, reason);
+            world.listener.failed(peer, failure);
         }
     }
 
-    private void settle(Refusal toLaterClaims) {
-        settled = toLaterClaims;
+    private void settle(Refusal toDiallers) {
+        settled = toDiallers;
         abandon();
     }
 }

@@ -1,16 +1,17 @@
 package io.troupe.runtime.internal.connect;
 
 import io.troupe.runtime.internal.connect.HandshakeMessage.Hello;
+import io.troupe.runtime.internal.link.LinkFailure;
 import io.troupe.runtime.internal.link.LinkListener;
 import io.troupe.runtime.internal.link.LinkProvider;
+import io.troupe.runtime.internal.link.PacketChannel;
 import io.troupe.runtime.internal.link.WorldLinks;
-import io.troupe.runtime.internal.link.artery.ArteryLink;
 import io.troupe.runtime.internal.link.shm.RingSize;
 import io.troupe.runtime.internal.protocol.Roster;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The {@link Route}s from one rank of a world to the others. It hands its callers' work to the connector's thread. */
@@ -25,7 +26,9 @@ final class Routes implements WorldLinks {
     private final Map<Integer, Route> routes = new HashMap<>();
 
     /** Lets packets bypass the connector's thread. */
-    private final Map<Integer, ArteryLink> arteryLinks = new ConcurrentHashMap<>();
+    private final Map<Integer, PacketChannel> channels = new ConcurrentHashMap<>();
+
+    private final Set<Integer> unreachable = ConcurrentHashMap.newKeySet();
 
     private volatile boolean closed;
 
@@ -50,24 +53,33 @@ final class Routes implements WorldLinks {
     public void connect(int peer) {
         Objects.checkIndex(peer, roster.members().size());
         if (!context.loop.submit(() -> route(peer).connect()) && !closed) {
-            listener.failed(peer, "this node is shutting down");
+            listener.failed(peer, new LinkFailure(true, "this node is shutting down"));
         }
     }
 
     @Override
     public void forget(int peer) {
-        context.loop.submit(() -> route(peer).abandon());
+        context.loop.submit(() -> route(peer).forget());
+    }
+
+    @Override
+    public void setReachable(int peer, boolean reachable) {
+        if (!reachable) {
+            unreachable.add(peer);
+        } else if (unreachable.remove(peer)) {
+            context.loop.submit(() -> route(peer).onReachable());
+        }
     }
 
     @Override
     public void onPacket(int from, byte[] packet) {
-        ArteryLink link = arteryLinks.get(from);
-        if (link != null) {
-            link.onPacket(packet);
+        PacketChannel channel = channels.get(from);
+        if (channel != null) {
+            channel.onPacket(packet);
         } else if (isPeer(from)) {
             context.loop.submit(() -> {
                 route(from).onPacket();
-                ArteryLink opened = arteryLinks.get(from);
+                PacketChannel opened = channels.get(from);
                 if (opened != null) {
                     opened.onPacket(packet);
                 }
@@ -79,6 +91,10 @@ final class Routes implements WorldLinks {
     public void close() {
         closed = true;
         context.loop.submit(this::abandon);
+    }
+
+    boolean isUnreachable(int peer) {
+        return unreachable.contains(peer);
     }
 
     boolean isClosed() {
@@ -99,25 +115,11 @@ final class Routes implements WorldLinks {
         return routes.computeIfAbsent(peer, unused -> new Route(context, this, peer));
     }
 
-    ArteryLink openArteryLink(int peer) {
-        ArteryLink link = new ArteryLink(context.settings.artery(), new ArteryLink.Carrier() {
-            @Override
-            public void send(byte[] packet) {
-                packets.send(peer, packet);
-            }
-
-            @Override
-            public void wake() {
-                listener.wake();
-            }
-
-            @Override
-            public void schedule(long delayNanos, Runnable task) {
-                context.loop.submit(() -> context.loop.after(Duration.ofNanos(delayNanos), task));
-            }
-        });
-        arteryLinks.put(peer, link);
-        return link;
+    PacketChannel openPackets(int peer) {
+        PacketChannel channel =
+                new PacketChannel(context.settings.artery(), packet -> packets.send(peer, packet), listener::wake);
+        channels.put(peer, channel);
+        return channel;
     }
 
     private boolean isPeer(int other) {

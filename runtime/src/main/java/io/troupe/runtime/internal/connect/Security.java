@@ -1,6 +1,6 @@
 package io.troupe.runtime.internal.connect;
 
-import io.troupe.runtime.internal.link.tcp.Pipe;
+import io.troupe.runtime.internal.link.Pipe;
 import io.troupe.runtime.internal.link.tcp.PlainPipe;
 import io.troupe.runtime.internal.protocol.Endpoint;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package io.troupe.runtime.internal.failure;
 
+import io.troupe.runtime.internal.link.LinkFailure;
 import io.troupe.runtime.internal.protocol.Announcement;
 import io.troupe.runtime.internal.settings.Keys;
 import java.time.Duration;
@@ -70,7 +71,7 @@ public final class FailureDetector {
         return unreachableTimeout.isEmpty();
     }
 
-    /** Why each lost rank is lost. */
+    /** What became of each lost rank, in words that follow its name. */
     public Map<Integer, String> losses() {
         Map<Integer, String> losses = new LinkedHashMap<>();
         entries.forEach((rank, entry) -> {
@@ -89,13 +90,13 @@ public final class FailureDetector {
         entry(rank).departed = true;
     }
 
-    public Optional<Announcement> onLinkBroken(int rank, String reason) {
-        return isAbsent(rank) ? Optional.empty() : Optional.of(verdict(rank, false, reason));
+    public Optional<Announcement> onLinkFailed(int rank, LinkFailure failure) {
+        return isAbsent(rank) ? Optional.empty() : Optional.of(verdict(rank, false, failure));
     }
 
     /** The cluster has removed its node, or the node says that it no longer has the world. */
     public Optional<Announcement> onRemoved(int rank, String reason) {
-        return isRemoved(rank) ? Optional.empty() : Optional.of(verdict(rank, true, reason));
+        return isRemoved(rank) ? Optional.empty() : Optional.of(verdict(rank, true, new LinkFailure(false, reason)));
     }
 
     /** Returns how soon {@link #onTime} will have a verdict on the rank, if nothing changes. */
@@ -120,11 +121,21 @@ public final class FailureDetector {
                 verdicts.add(verdict(
                         rank,
                         false,
-                        "its node has been unreachable for " + Keys.seconds(timeout)
-                                + " (troupe.unreachable-timeout)"));
+                        new LinkFailure(
+                                false,
+                                "its node has been unreachable for " + Keys.seconds(timeout)
+                                        + " (troupe.unreachable-timeout)")));
             }
         }));
         return verdicts;
+    }
+
+    /** A rank that wakes after its removal finds its links closed, and a peer that is behind with the news may pass that on. */
+    public boolean believes(Announcement news) {
+        return !(news instanceof Announcement.Lost lost
+                && !lost.removed()
+                && isLost(lost.witness())
+                && isRemoved(lost.witness()));
     }
 
     public void accept(Announcement.Lost lost) {
@@ -132,7 +143,9 @@ public final class FailureDetector {
         entry.removed |= lost.removed();
         if (entry.loss == null) {
             boolean hearsay = lost.witness() != self && !lost.removed();
-            entry.loss = lost.reason() + (hearsay ? ", as rank " + lost.witness() + " saw" : "");
+            entry.loss = (lost.cannotConnect() ? "cannot be reached: " : "is lost: ")
+                    + lost.reason()
+                    + (hearsay ? ", as rank " + lost.witness() + " saw" : "");
         }
     }
 
@@ -142,10 +155,10 @@ public final class FailureDetector {
         entry.removed = true;
     }
 
-    private Announcement verdict(int rank, boolean removed, String reason) {
+    private Announcement verdict(int rank, boolean removed, LinkFailure cause) {
         return hasDeparted(rank)
                 ? new Announcement.Exited(rank, new BitSet(), false)
-                : new Announcement.Lost(rank, self, removed, reason);
+                : new Announcement.Lost(rank, self, removed, cause.cannotConnect(), cause.reason());
     }
 
     private boolean has(int rank, Predicate<Entry> property) {

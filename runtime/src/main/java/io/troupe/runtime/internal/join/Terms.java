@@ -6,6 +6,7 @@ import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueType;
 import io.troupe.runtime.internal.protocol.Candidate;
 import io.troupe.runtime.internal.protocol.Candidate.Term;
+import io.troupe.runtime.internal.settings.Keys;
 import io.troupe.runtime.internal.settings.LinkEncryption;
 import io.troupe.runtime.internal.settings.Settings;
 import java.util.ArrayList;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 /** What the members of a world must agree on, and the words for when they do not. */
 public final class Terms {
     /** Raised with any change to what ranks send each other, or to the schedules they derive. */
-    private static final String PROTOCOL_VERSION = "2";
+    private static final String PROTOCOL_VERSION = "3";
 
     private static final String ALGORITHMS = "troupe.algorithms";
     private static final String LINK = "troupe.link";
@@ -34,7 +35,7 @@ public final class Terms {
                 new Term(LinkEncryption.KEY, root.getString(LinkEncryption.KEY)),
                 new Term("troupe.eager-limit", settings.eagerLimit() + " bytes"),
                 new Term("troupe.eager-credit", settings.eagerCredit() + " bytes"),
-                new Term("troupe.network-credit", settings.networkCredit() + " bytes")));
+                new Term("troupe.silence-timeout", Keys.seconds(settings.silenceTimeout()))));
         root.withOnlyPath(ALGORITHMS).entrySet().stream()
                 .map(entry -> new Term(entry.getKey(), brief(entry.getValue())))
                 .forEach(terms::add);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An ordered, reliable, two-way stream of frames to one peer, with back-pressure. No method blocks, and each is called
- * under the progress lock. An {@link IOException} means that the link is broken for good.
+ * under the progress lock. A link outlives its connection: an {@link IOException} means that the peer has closed it or broken its protocol.
  */
 public interface Link {
     /** From {@link #claim}: there is no room now. */
@@ -18,6 +18,8 @@ public interface Link {
 
     /** What a frame may hold beside its chunk of payload. */
     int HEADER_BYTES = 48;
+
+    int MAX_CHUNK_BYTES = 4 << 20;
 
     /** Takes a frame that lies in {@link #inbound}, where it stays valid only during the call. */
     @FunctionalInterface
@@ -34,23 +36,28 @@ public interface Link {
 
     LinkKind kind();
 
-    /** The most payload in one frame: a multiple of 16, and the same at both ends. */
+    /** The most payload in one frame: a multiple of 16. */
     int chunkBytes();
 
-    /** Where frames are written: always the same little-endian buffer, whose position and limit are left alone. */
+    /** Where the frame last claimed is written: a little-endian buffer, seldom another, whose position and limit are left alone. */
     ByteBuffer outbound();
 
     /** Where frames are read, likewise. */
     ByteBuffer inbound();
 
     /** Reserves room for a frame, and returns its offset in {@link #outbound}, a multiple of 8, or {@link #FULL}. */
-    int claim(int frameBytes) throws IOException;
+    int claim(int frameBytes);
 
     /** Publishes the frame last claimed. It may wait in the link until {@link #flush}. */
-    void commit() throws IOException;
+    void commit();
 
-    /** Pushes committed frames on, and returns whether none of them needs this process any longer. */
-    boolean flush() throws IOException;
+    /** Pushes committed frames on. Returns false if some have to wait, so that it should be called again. */
+    boolean flush();
+
+    /** Whether the peer has all that was committed. If not, it is asked, so that a later call may say yes. */
+    default boolean isDelivered() {
+        return flush();
+    }
 
     /**
      * Hands over frames that have arrived, a bounded number, each at a multiple of 8. Returns whether anything moved.
@@ -71,10 +78,18 @@ public interface Link {
      *
      * @param needsRoom whether a claim was refused, so that room should wake the driver too
      */
-    int prepareToSleep(boolean needsRoom) throws IOException;
+    int prepareToSleep(boolean needsRoom);
 
     void awake();
 
-    /** Frees the link's resources. What was flushed still reaches the peer. */
+    /** Keeps the connection alive, and finds out if it has fallen silent. See {@link Watchdog}. */
+    default void onTick() {}
+
+    /** Goes on over a new connection. The {@link #socket} changes. */
+    default void resume(Connection next) {
+        next.abort();
+    }
+
+    /** Frees the link's resources. What was delivered still reaches the peer. */
     void close();
 }

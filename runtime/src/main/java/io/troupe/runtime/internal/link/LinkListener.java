@@ -1,11 +1,14 @@
 package io.troupe.runtime.internal.link;
 
-/** Hears at most one outcome for each peer. Any thread may call it, and it must not block. */
+/** Hears of a rank's links and their connections. Any thread may call it, and it must not block. */
 public interface LinkListener {
     /** Hands over a link, which comes unasked if the peer dialled. */
     void linked(int peer, Link link);
 
-    void failed(int peer, String reason);
+    /** Hands over the next connection of the peer's link, which also may come unasked. */
+    void resumed(int peer, Connection connection);
+
+    void failed(int peer, LinkFailure failure);
 
     /** A link could not be made for a reason that is no peer's fault, such as a lack of memory. */
     void failedLocally(Throwable cause);

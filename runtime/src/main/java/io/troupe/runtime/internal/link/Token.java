@@ -7,6 +7,9 @@ import java.util.HexFormat;
 public record Token(long high, long low) {
     public static final int BYTES = 16;
 
+    /** In place of a mark. */
+    public static final Token NONE = new Token(0, 0);
+
     public static Token readFrom(ByteBuffer buffer) {
         return new Token(buffer.getLong(), buffer.getLong());
     }

@@ -5,8 +5,11 @@ public interface WorldLinks {
     /** Asks for a link, unless there is one or it has been asked for. The outcome goes to the {@link LinkListener}. */
     void connect(int peer);
 
-    /** Stops making a link to a peer that has gone. */
+    /** Stops making connections to a peer that has gone. */
     void forget(int peer);
+
+    /** While the cluster cannot reach a peer, a broken link waits for it or for the verdict. */
+    void setReachable(int peer, boolean reachable);
 
     /** Takes a packet of the Artery link. */
     void onPacket(int from, byte[] packet);

@@ -17,10 +17,15 @@ public sealed interface Announcement {
      *
      * @param witness the rank that found so, which may be the same one
      * @param removed whether it is certain never to take part again
+     * @param cannotConnect whether it seems to be running, but the witness can make no connection to it
      */
-    record Lost(int rank, int witness, boolean removed, String reason) implements Announcement {
+    record Lost(int rank, int witness, boolean removed, boolean cannotConnect, String reason) implements Announcement {
         public Lost {
             reason = clip(reason);
+        }
+
+        public Lost(int rank, int witness, boolean removed, String reason) {
+            this(rank, witness, removed, false, reason);
         }
 
         @Override

@@ -77,7 +77,7 @@ public final class ChannelPeers {
         String loss = rank.detector().losses().get(members.worldRank(member));
         return loss == null
                 ? blame(member, Reason.RANK_LEFT, "has closed its communicator")
-                : blame(member, Reason.RANK_LOST, "is lost: " + loss);
+                : blame(member, Reason.RANK_LOST, loss);
     }
 
     /** The first loss of a member, if there has been one. */

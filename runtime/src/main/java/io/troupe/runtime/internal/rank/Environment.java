@@ -6,6 +6,7 @@ import com.typesafe.config.Config;
 import io.troupe.datatypes.internal.layout.Element;
 import io.troupe.datatypes.internal.view.View;
 import io.troupe.runtime.internal.link.LinkProvider;
+import io.troupe.runtime.internal.link.MemoryBudget;
 import io.troupe.runtime.internal.progress.Clock;
 import io.troupe.runtime.internal.progress.Progress;
 import io.troupe.runtime.internal.settings.Settings;
@@ -25,6 +26,7 @@ public record Environment(
         LinkProvider links,
         ControlPlane control,
         Allocator allocator,
+        MemoryBudget budget,
         int maxOffers,
         ActorRef<WorldActor.Spawn> supervisor) {
     /** Gives the memory whose size depends on a call's: scratch space, and copies of messages. */

@@ -3,8 +3,7 @@ package io.troupe.runtime.internal.rank;
 import io.troupe.datatypes.internal.layout.Element;
 import io.troupe.datatypes.internal.view.View;
 import io.troupe.runtime.internal.failure.FailureDetector;
-import io.troupe.runtime.internal.link.Link;
-import io.troupe.runtime.internal.link.LinkListener;
+import io.troupe.runtime.internal.link.LinkFailure;
 import io.troupe.runtime.internal.link.WorldLinks;
 import io.troupe.runtime.internal.progress.Progress;
 import io.troupe.runtime.internal.protocol.Announcement;
@@ -15,9 +14,7 @@ import io.troupe.runtime.internal.protocol.Notice;
 import io.troupe.runtime.internal.protocol.Roster;
 import io.troupe.runtime.internal.settings.Settings;
 import io.troupe.runtime.internal.wire.Envelope;
-import io.troupe.runtime.internal.wire.FlowLimits;
 import io.troupe.runtime.internal.wire.Peer;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -34,9 +31,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class LocalRank implements Peer.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(LocalRank.class);
-
-    /** How often a peer whose link is still being made is asked whether it has the world at all. */
-    private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
 
     /** Dropped when something throws, so that a rank whose heap is full can still say so. */
     @SuppressWarnings("unused")
@@ -68,6 +62,7 @@ public final class LocalRank implements Peer.Listener {
                     .supervisor()
                     .tell(new WorldActor.Spawn("world-" + Long.toHexString(roster.id()), started.actor));
             started.connectToParent();
+            started.peers.tickLater();
         });
         return started;
     }
@@ -90,32 +85,8 @@ public final class LocalRank implements Peer.Listener {
                         roster,
                         rank,
                         (peer, packet) -> send(peer, new ControlMessage.Packet(roster.id(), rank, packet)),
-                        new LinkEvents());
-
-        this.peers =
-                new PeerTable(rank, roster.size(), progress, links, peer -> new Peer(peer, limitsWith(peer), this));
-    }
-
-    private final class LinkEvents implements LinkListener {
-        @Override
-        public void linked(int peer, Link link) {
-            actor.post(new WorldActor.Linked(peer, link));
-        }
-
-        @Override
-        public void failed(int peer, String reason) {
-            actor.post(new WorldActor.LinkFailed(peer, reason));
-        }
-
-        @Override
-        public void failedLocally(Throwable cause) {
-            progress.execute(() -> onFailure(cause));
-        }
-
-        @Override
-        public void wake() {
-            progress.execute(() -> {});
-        }
+                        new LinkEvents(this));
+        this.peers = new PeerTable(this, links);
     }
 
     // For any thread.
@@ -248,12 +219,6 @@ public final class LocalRank implements Peer.Listener {
 
     // What the links bring.
 
-    private FlowLimits limitsWith(int peer) {
-        return roster.endpointOf(peer).hostId() == roster.endpointOf(rank()).hostId()
-                ? FlowLimits.withinHost(environment.settings(), environment.maxOffers())
-                : FlowLimits.acrossNetwork(environment.settings(), environment.maxOffers(), roster.size() - 1);
-    }
-
     @Override
     public void onFirstUse(Peer peer) {
         peers.onFirstUse(peer);
@@ -261,32 +226,12 @@ public final class LocalRank implements Peer.Listener {
             announcements.recent().forEach(peer::tell);
             channels.all().forEach(channel -> channel.onFirstUse(peer));
             departure.onFirstUse(peer);
-            after(CHECK_INTERVAL, () -> checkUntilLinked(peer));
         }
     }
 
-    private void checkUntilLinked(Peer peer) {
-        if (peer.isConnected() && peer.linkKind() == null && !detector.isLost(peer.rank())) {
-            check(peer.rank(), 0);
-            after(CHECK_INTERVAL, () -> checkUntilLinked(peer));
-        }
-    }
-
-    private void check(int peer, int supporters) {
+    /** Asks whether the peer's node has the world at all. */
+    void check(int peer, int supporters) {
         send(peer, new ControlMessage.Check(roster.id(), self, roster.nodeOf(self), peer, supporters));
-    }
-
-    void onLinked(int peer, Link link) {
-        if (departure.hasEnded()) {
-            link.close();
-            return;
-        }
-        LOG.debug("Rank {} of {} reaches rank {} by {}", self, roster, peer, link.kind());
-        try {
-            peers.attach(peer, link);
-        } catch (IOException e) {
-            onLinkBroken(peers.get(peer), "its link broke (" + e + ")");
-        }
     }
 
     @Override
@@ -332,12 +277,12 @@ public final class LocalRank implements Peer.Listener {
     }
 
     @Override
-    public void onLinkBroken(Peer peer, String reason) {
+    public void onLinkFailed(Peer peer, LinkFailure failure) {
         peers.close(peer);
         if (peer.rank() == self) {
-            departure.leave(reason, true, false);
+            departure.leave(failure.reason(), true, false);
         } else if (!departure.isLeaving() || detector.hasDeparted(peer.rank())) {
-            detector.onLinkBroken(peer.rank(), reason).ifPresent(this::announce);
+            detector.onLinkFailed(peer.rank(), failure).ifPresent(this::announce);
         }
         markGone(peer);
         confirmations.forget(peer.rank());
@@ -348,6 +293,7 @@ public final class LocalRank implements Peer.Listener {
     void onView(ClusterView view) {
         for (int rank = 0; rank < roster.size(); rank++) {
             String fate = view.removed().get(roster.nodeOf(rank));
+            links.setReachable(rank, view.reaches(roster.nodeOf(rank)));
             if (fate != null && rank != self) {
                 onRemoved(rank, "its node " + fate);
             } else if (view.reaches(roster.nodeOf(rank))) {
@@ -368,7 +314,7 @@ public final class LocalRank implements Peer.Listener {
         peer.readRemains();
         detector.onRemoved(rank, reason).ifPresent(this::announce);
         if (!detector.isLost(rank)) {
-            onLinkBroken(peer, reason);
+            onLinkFailed(peer, new LinkFailure(false, reason));
         }
     }
 
@@ -385,7 +331,7 @@ public final class LocalRank implements Peer.Listener {
     // Announcements.
 
     private void spread(Notice.Announced announced, int from) {
-        if (departure.hasEnded() || isFromRemovedWitness(announced.announcement()) || !announcements.add(announced)) {
+        if (departure.hasEnded() || !detector.believes(announced.announcement()) || !announcements.add(announced)) {
             return;
         }
         byte[] encoded = ControlCodec.encode(announced);
@@ -406,17 +352,10 @@ public final class LocalRank implements Peer.Listener {
         departure.onAnnouncement();
     }
 
-    /** A rank that wakes after its removal finds its links closed, and a peer that is behind with the news may pass that on. */
-    private boolean isFromRemovedWitness(Announcement news) {
-        return news instanceof Announcement.Lost lost
-                && !lost.removed()
-                && detector.isLost(lost.witness())
-                && detector.isRemoved(lost.witness());
-    }
-
     private void onLost(Announcement.Lost lost) {
         if (lost.rank() == self) {
-            departure.leave("rank " + lost.witness() + " counts it as lost (" + lost.reason() + ")", true, false);
+            String verdict = lost.cannotConnect() ? " cannot reach it (" : " counts it as lost (";
+            departure.leave("rank " + lost.witness() + verdict + lost.reason() + ")", true, false);
             return;
         }
         Peer peer = peers.get(lost.rank());

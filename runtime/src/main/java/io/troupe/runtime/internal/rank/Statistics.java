@@ -42,7 +42,13 @@ public final class Statistics implements CallObserver {
 
     /** Links and queues at one moment. */
     public record Census(
-            Map<LinkKind, Long> links, long receivedBytes, long lostPeers, int calls, long unsent, long unmatched) {}
+            Map<LinkKind, Long> links,
+            long receivedBytes,
+            long resumptions,
+            long lostPeers,
+            int calls,
+            long unsent,
+            long unmatched) {}
 
     private final LocalRank rank;
     private final Listener listener;
@@ -51,7 +57,7 @@ public final class Statistics implements CallObserver {
     private final Set<ChannelOperation> inProgress = new LinkedHashSet<>();
     private boolean sampling;
     private long sampledNanos;
-    private volatile Census census = new Census(Map.of(), 0, 0, 0, 0, 0);
+    private volatile Census census = new Census(Map.of(), 0, 0, 0, 0, 0, 0);
 
     public Statistics(LocalRank rank, Listener listener) {
         this.rank = rank;
@@ -124,6 +130,7 @@ public final class Statistics implements CallObserver {
                         .filter(Objects::nonNull)
                         .collect(Collectors.groupingBy(kind -> kind, Collectors.counting())),
                 rank.peers().receivedBytes(),
+                rank.peers().resumptions(),
                 rank.detector().losses().size(),
                 inProgress.size(),
                 peers.stream().mapToLong(Peer::unsent).sum(),

@@ -2,7 +2,9 @@ package io.troupe.runtime.internal.rank;
 
 import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.Behaviors;
+import io.troupe.runtime.internal.link.Connection;
 import io.troupe.runtime.internal.link.Link;
+import io.troupe.runtime.internal.link.LinkFailure;
 import io.troupe.runtime.internal.protocol.ClusterView;
 import io.troupe.runtime.internal.protocol.ControlMessage;
 
@@ -26,9 +28,11 @@ public final class WorldActor extends RankActor<WorldActor.Command> {
     /** The node of a rank no longer has this world. */
     public record Removed(int rank) implements Command {}
 
-    public record LinkFailed(int peer, String reason) implements Command {}
+    public record LinkFailed(int peer, LinkFailure failure) implements Command {}
 
     record Linked(int peer, Link link) implements Command {}
+
+    record Resumed(int peer, Connection connection) implements Command {}
 
     record Due(Runnable timer) implements Command {}
 
@@ -60,9 +64,11 @@ public final class WorldActor extends RankActor<WorldActor.Command> {
         } else if (command instanceof ChildStopped) {
             children--;
         } else if (command instanceof Linked linked) {
-            rank.onLinked(linked.peer, linked.link);
+            rank.peers().attach(linked.peer, linked.link);
+        } else if (command instanceof Resumed resumed) {
+            rank.peers().resume(resumed.peer, resumed.connection);
         } else if (command instanceof LinkFailed failed) {
-            rank.onLinkBroken(rank.peer(failed.peer), failed.reason);
+            rank.onLinkFailed(rank.peer(failed.peer), failed.failure);
         } else if (command instanceof Due due) {
             due.timer.run();
         } else if (command instanceof ViewChanged changed) {

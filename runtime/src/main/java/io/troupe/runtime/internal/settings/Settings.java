@@ -10,21 +10,22 @@ import java.util.Optional;
  *
  * @param eagerLimit in bytes
  * @param eagerCredit in bytes
- * @param networkCredit in bytes
+ * @param memoryBudget in bytes
  * @param callTimeout empty when off
  */
 public record Settings(
         int eagerLimit,
         int eagerCredit,
-        int networkCredit,
+        int memoryBudget,
         Spin spin,
         Duration joinTimeout,
         Duration stallWarning,
         Optional<Duration> callTimeout,
-        Duration unreachableTimeout) {
+        Duration unreachableTimeout,
+        Duration silenceTimeout) {
     private static final int MAX_EAGER_LIMIT = 16 << 20;
-    private static final int MIN_EAGER_CREDIT = 1 << 10;
-    private static final int MAX_EAGER_CREDIT = 1 << 30;
+    public static final int MIN_EAGER_CREDIT = 1 << 10;
+    public static final int MAX_EAGER_CREDIT = 1 << 30;
 
     public enum Spin {
         AUTO,
@@ -43,11 +44,12 @@ public record Settings(
         return new Settings(
                 eagerLimit,
                 keys.bytes("troupe.eager-credit", Math.max(eagerLimit, MIN_EAGER_CREDIT), MAX_EAGER_CREDIT),
-                keys.bytes("troupe.network-credit", 0, MAX_EAGER_CREDIT),
+                keys.bytes("troupe.memory-budget", 0, Integer.MAX_VALUE),
                 keys.choice("troupe.spin", Spin.class),
                 keys.duration("troupe.join-timeout"),
                 keys.duration("troupe.stall-warning"),
                 keys.durationOrOff("troupe.call-timeout"),
-                keys.duration("troupe.unreachable-timeout"));
+                keys.duration("troupe.unreachable-timeout"),
+                keys.duration("troupe.silence-timeout"));
     }
 }

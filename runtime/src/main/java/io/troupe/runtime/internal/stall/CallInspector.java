@@ -170,7 +170,7 @@ final class CallInspector {
                 silences.put(peer, "is unreachable, and the cluster has given no verdict yet");
             }
         }
-        detector.losses().forEach((peer, why) -> silences.put(peer, "is lost: " + why));
+        silences.putAll(detector.losses());
         return silences;
     }
 

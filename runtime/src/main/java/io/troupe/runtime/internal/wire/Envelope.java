@@ -14,28 +14,34 @@ public final class Envelope {
     private final long bytes;
     final int id;
 
-    /** Its chunks come without a grant. Once all have, it is like a message that came whole. */
-    boolean onCredit;
+    /** Its payload comes without a grant, in one frame or in chunks. */
+    final boolean onCredit;
 
-    private View chunks = View.EMPTY;
-    private long chunkBytes;
-
-    /** Null in an offer. */
-    private @Nullable View payload;
+    /** The part of the payload that has come: in the link's buffer, or {@link #copied} out of it. */
+    private View payload = View.EMPTY;
 
     private int payloadAt;
-    private boolean retained;
+    private long arrivedBytes;
+    private boolean copied;
     private @Nullable OutOfMemoryError noRoom;
     private boolean withdrawn;
     private @Nullable Runnable onWithdrawal;
 
-    Envelope(Peer peer, MessageHeader header, long bytes, int id, @Nullable View payload, int payloadAt) {
+    /** Of a message whose payload comes later. */
+    Envelope(Peer peer, MessageHeader header, long bytes, int id, boolean onCredit) {
         this.peer = peer;
         this.header = header;
         this.bytes = bytes;
         this.id = id;
-        this.payload = payload;
+        this.onCredit = onCredit;
+    }
+
+    /** Of a message that has come in one frame. */
+    Envelope(Peer peer, MessageHeader header, long bytes, View frame, int payloadAt) {
+        this(peer, header, bytes, 0, true);
+        this.payload = frame;
         this.payloadAt = payloadAt;
+        this.arrivedBytes = bytes;
     }
 
     public Peer peer() {
@@ -55,38 +61,38 @@ public final class Envelope {
      * message keeps its place, and the receive that matches it fails.
      */
     public void retain() {
-        if (payload != null && !retained) {
-            retained = true;
-            try {
-                View copy = peer.receiver().borrow(bytes);
-                View.copy(payload, payloadAt, copy, 0, bytes);
-                payload = copy;
-                payloadAt = 0;
-            } catch (OutOfMemoryError e) {
-                noRoom = e;
-            }
+        if (!copied && arrivedBytes > 0) {
+            copy(payload, payloadAt, 0, arrivedBytes);
         }
     }
 
     /** Holds a chunk that has come before the receive. Returns whether it is the last. */
     boolean keep(View from, int at, int length) throws ProtocolException {
-        if (!onCredit || length > bytes - chunkBytes) {
+        if (!onCredit || length > bytes - arrivedBytes) {
             throw new ProtocolException("it sent " + length + " bytes for which it had no grant");
         }
+        copy(from, at, arrivedBytes, length);
+        arrivedBytes += length;
+        return isWhole();
+    }
+
+    private void copy(View from, int at, long toAt, long length) {
         try {
-            if (noRoom == null && length > 0) {
-                chunks = chunkBytes == 0 ? peer.receiver().borrow(bytes) : chunks;
-                View.copy(from, at, chunks, chunkBytes, length);
+            if (!copied) {
+                copied = true;
+                payload = peer.receiver().borrow(bytes);
+                payloadAt = 0;
+            }
+            if (noRoom == null) {
+                View.copy(from, at, payload, toAt, length);
             }
         } catch (OutOfMemoryError e) {
             noRoom = e;
         }
-        chunkBytes += length;
-        if (chunkBytes == bytes) {
-            payload = chunks;
-            retained = true;
-        }
-        return retained;
+    }
+
+    private boolean isWhole() {
+        return onCredit && arrivedBytes == bytes;
     }
 
     /** Sets what happens if the sender gives up its offer. */
@@ -107,28 +113,18 @@ public final class Envelope {
 
     /** The receive is of this message's size. Its listener may hear before this returns. */
     public void deliver(Incoming receive) {
-        if (payload == null) {
-            if (peer.receiver().grant(this, receive) && chunkBytes > 0) {
-                handOverChunks(receive);
-            }
-        } else if (noRoom != null) {
+        if (isWhole()) {
             peer.receiver().consumed(bytes);
-            receive.fail(noRoom);
-        } else {
-            peer.receiver().consumed(bytes);
-            receive.accept(payload, payloadAt, bytes);
-            if (retained) {
-                peer.receiver().giveBack(payload);
-            }
+        } else if (!peer.receiver().grant(this, receive) || arrivedBytes == 0) {
+            return;
         }
-    }
-
-    private void handOverChunks(Incoming receive) {
         if (noRoom != null) {
             receive.fail(noRoom);
         } else {
-            receive.accept(chunks, 0, chunkBytes);
-            peer.receiver().giveBack(chunks);
+            receive.accept(payload, payloadAt, arrivedBytes);
+            if (copied) {
+                peer.receiver().giveBack(payload);
+            }
         }
     }
 
@@ -143,7 +139,7 @@ public final class Envelope {
     }
 
     private void drop(int answer) {
-        if (payload == null) {
+        if (!isWhole()) {
             peer.receiver().answer(this, answer);
         } else {
             peer.receiver().consumed(bytes);

@@ -18,13 +18,15 @@ final class FrameReceiver {
     private final SendQueue sendQueue;
     private final Peer.Listener listener;
     private final FlowLimits limits;
+    private final Credit credit;
     private final Map<Integer, Envelope> offers = new HashMap<>();
     private final Map<Integer, Incoming> granted = new HashMap<>();
     private final ByteArrayOutputStream noticeBytes = new ByteArrayOutputStream();
-    private long creditInUse;
+
     private View spare = View.EMPTY;
 
-    FrameReceiver(Peer peer, SendQueue sendQueue, Peer.Listener listener, FlowLimits limits) {
+    FrameReceiver(Peer peer, SendQueue sendQueue, Peer.Listener listener, FlowLimits limits, Credit credit) {
+        this.credit = credit;
         this.peer = peer;
         this.sendQueue = sendQueue;
         this.listener = listener;
@@ -46,23 +48,16 @@ final class FrameReceiver {
             case Frames.DISCARD -> sendQueue.onAnswer(id, Outcome.DONE);
             case Frames.DECLINE -> sendQueue.onAnswer(id, Outcome.REFUSED);
             case Frames.WITHDRAW -> onWithdrawal(id);
-            case Frames.CREDIT -> sendQueue.onCredit(id);
+            case Frames.CREDIT -> credit.onReturned(id);
             case Frames.NOTICE -> onNotice(frame, at, payloadBytes);
             default -> throw new ProtocolException("there is no frame of kind " + kind);
         }
     }
 
     private void onEager(ByteBuffer frame, View view, int at, int returned, int bytes) throws ProtocolException {
-        sendQueue.onCredit(returned);
-        charge(bytes);
-        listener.onEnvelope(new Envelope(peer, header(frame, at), bytes, 0, view, at + Frames.HEADER_BYTES));
-    }
-
-    private void charge(long bytes) throws ProtocolException {
-        if (bytes > limits.eagerCredit() - creditInUse - Frames.ENVELOPE_CREDIT) {
-            throw new ProtocolException("it sent more than its credit of " + limits.eagerCredit() + " bytes");
-        }
-        creditInUse += bytes + Frames.ENVELOPE_CREDIT;
+        credit.onReturned(returned);
+        credit.charge(bytes);
+        listener.onEnvelope(new Envelope(peer, header(frame, at), bytes, view, at + Frames.HEADER_BYTES));
     }
 
     private void onOffer(ByteBuffer frame, int at, int id, boolean onCredit) throws ProtocolException {
@@ -73,14 +68,16 @@ final class FrameReceiver {
         if (offers.size() >= 2 * limits.offers()) {
             throw new ProtocolException("more than " + 2 * limits.offers() + " of its sends wait for a receive");
         }
-        Envelope offer = new Envelope(peer, header(frame, at), bytes, id, null, 0);
+        if (onCredit && bytes == 0) {
+            throw new ProtocolException("it started a message of 0 bytes, which has no chunks");
+        } else if (onCredit) {
+            credit.charge(bytes);
+        }
+        Envelope offer = new Envelope(peer, header(frame, at), bytes, id, onCredit);
         if (granted.containsKey(id) || offers.putIfAbsent(id, offer) != null) {
             throw new ProtocolException("it offered message " + id + " twice");
         }
-        if (onCredit) {
-            charge(bytes);
-            offer.onCredit = true;
-        }
+
         listener.onEnvelope(offer);
     }
 
@@ -164,9 +161,7 @@ final class FrameReceiver {
 
     /** An eager message has been taken, so its sender may send as much again. */
     void consumed(long bytes) {
-        int cost = (int) bytes + Frames.ENVELOPE_CREDIT;
-        creditInUse -= cost;
-        sendQueue.owe(cost);
+        credit.release(bytes);
     }
 
     /** Returns false, having ended the receive, if the offer no longer stands. */

@@ -36,7 +36,7 @@ final class Frames {
     /** The sender has given up on the offer. */
     static final int WITHDRAW = 7;
 
-    /** Returns the credit in the id field. */
+    /** Grants or returns the credit in the id field. */
     static final int CREDIT = 8;
 
     /** A piece of an encoded notice. The bytes field counts what is left of it, this piece included. */
@@ -44,9 +44,6 @@ final class Frames {
 
     /** The envelope of a message that is sent on credit, in the chunks that follow. */
     static final int START = 10;
-
-    /** What an eager message costs beside its payload, so that empty ones are bounded too. */
-    static final int ENVELOPE_CREDIT = 256;
 
     private Frames() {}
 }

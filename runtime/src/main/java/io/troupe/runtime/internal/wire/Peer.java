@@ -1,14 +1,17 @@
 package io.troupe.runtime.internal.wire;
 
 import io.troupe.datatypes.internal.view.View;
+import io.troupe.runtime.internal.link.Connection;
 import io.troupe.runtime.internal.link.Link;
+import io.troupe.runtime.internal.link.LinkFailure;
 import io.troupe.runtime.internal.link.LinkKind;
+import io.troupe.runtime.internal.link.MemoryBudget;
 import io.troupe.runtime.internal.progress.Pollable;
 import io.troupe.runtime.internal.protocol.ControlCodec;
 import io.troupe.runtime.internal.protocol.Notice;
 import io.troupe.runtime.internal.wire.Transfer.Outcome;
-import java.io.EOFException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.SelectableChannel;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +29,7 @@ public final class Peer implements Pollable {
         /** Once, before anything else is sent to the peer or received from it. */
         void onFirstUse(Peer peer);
 
-        void onLinkBroken(Peer peer, String reason);
+        void onLinkFailed(Peer peer, LinkFailure failure);
 
         /** This rank threw while it handled a frame, which is no fault of the peer's. */
         void onFailure(Throwable thrown);
@@ -37,26 +40,31 @@ public final class Peer implements Pollable {
 
     private final int rank;
     private final Listener listener;
+    private final MemoryBudget budget;
+    private final Credit credit;
     private final SendQueue sendQueue;
     private final FrameReceiver receiver;
     private final Link.FrameHandler frames = this::onFrame;
 
     private @Nullable Link link;
+    private @Nullable FrameWriter out;
+    private @Nullable ByteBuffer inbound;
     private View in = View.EMPTY;
-    private View out = View.EMPTY;
     private boolean used;
     private boolean gone;
     private boolean closed;
     private boolean polling;
     private boolean unflushed;
-    private @Nullable IOException writeFailure;
+
     private long receivedBytes;
 
-    public Peer(int rank, FlowLimits limits, Listener listener) {
+    public Peer(int rank, FlowLimits limits, MemoryBudget budget, Listener listener) {
         this.rank = rank;
         this.listener = listener;
-        this.sendQueue = new SendQueue(limits);
-        this.receiver = new FrameReceiver(this, sendQueue, listener, limits);
+        this.budget = budget;
+        this.credit = new Credit(limits);
+        this.sendQueue = new SendQueue(limits, credit);
+        this.receiver = new FrameReceiver(this, sendQueue, listener, limits, credit);
     }
 
     /** In the world. */
@@ -79,9 +87,9 @@ public final class Peer implements Pollable {
         return used && !closed;
     }
 
-    /** Whether all that was sent has left this process. */
+    /** Whether it has all that was sent. If not, it is asked to say when it has. */
     public boolean isDrained() {
-        return closed || (!sendQueue.hasFrames() && !unflushed);
+        return closed || (!sendQueue.hasFrames() && (link == null || link.isDelivered()));
     }
 
     public long receivedBytes() {
@@ -116,10 +124,30 @@ public final class Peer implements Pollable {
             return false;
         }
         link = made;
-        in = View.ofBytes(made.inbound());
-        out = View.ofBytes(made.outbound());
+        out = new FrameWriter(made);
+        credit.open(budget);
+        // A link may have to speak first.
+        unflushed = true;
         connect();
         return true;
+    }
+
+    /** Returns false if the link has been closed. */
+    public boolean resume(Connection next) {
+        if (link == null) {
+            next.abort();
+        } else {
+            link.resume(next);
+            unflushed = true;
+        }
+        return link != null;
+    }
+
+    public void onTick() {
+        if (link != null && out != null) {
+            link.onTick();
+            out.follow();
+        }
     }
 
     public void tell(Notice notice) {
@@ -137,18 +165,12 @@ public final class Peer implements Pollable {
     void send(Outgoing message) {
         if (gone) {
             message.end(Outcome.PEER_GONE);
-        } else if (link == null || writeFailure != null) {
+        } else if (out == null) {
             connect();
             sendQueue.add(message);
         } else {
             unflushed = true;
-            try {
-                sendQueue.send(message, link, out);
-            } catch (IOException e) {
-                // The caller is in the middle of a call, so the next poll reports it.
-                writeFailure = e;
-                sendQueue.add(message);
-            }
+            sendQueue.send(message, out);
         }
     }
 
@@ -171,32 +193,28 @@ public final class Peer implements Pollable {
         closed = true;
         if (link != null) {
             link.close();
+            credit.close(budget);
             link = null;
+            out = null;
+            inbound = null;
             in = View.EMPTY;
-            out = View.EMPTY;
         }
     }
 
     @Override
     public boolean push() {
         Link open = link;
-        return open != null && (unflushed || sendQueue.hasFrames()) && push(open);
-    }
-
-    private boolean push(Link open) {
-        if (writeFailure != null) {
+        if (open == null || out == null || !(unflushed || sendQueue.hasFrames())) {
             return false;
         }
         try {
-            boolean moved = sendQueue.hasFrames() && sendQueue.push(open, out);
+            boolean moved = sendQueue.hasFrames() && sendQueue.push(out);
             unflushed = !open.flush();
             return moved;
-        } catch (IOException e) {
-            writeFailure = e;
         } catch (RuntimeException | Error e) {
             fail(e);
+            return true;
         }
-        return true;
     }
 
     @Override
@@ -207,19 +225,14 @@ public final class Peer implements Pollable {
         }
         polling = true;
         try {
-            // A write fails as soon as the peer has gone, but its goodbye may still be there to read.
-            if (open.poll(frames, readSocket || writeFailure != null)) {
+            if (open.poll(frames, readSocket)) {
                 return true;
             }
-            sendQueue.onLinkDry();
-            if (writeFailure == null) {
-                return false;
-            }
-            throw writeFailure;
+            credit.onLinkDry();
+            return false;
         } catch (IOException e) {
             if (!closed) {
-                listener.onLinkBroken(
-                        this, e instanceof EOFException ? "its connection closed" : "its link broke (" + e + ")");
+                listener.onLinkFailed(this, LinkFailure.of(e));
             }
         } catch (RuntimeException | Error e) {
             fail(e);
@@ -235,11 +248,17 @@ public final class Peer implements Pollable {
         listener.onFailure(thrown);
     }
 
+    @SuppressWarnings("ReferenceEquality") // Buffers are equal by their contents.
     private void onFrame(int at, int frameBytes) throws IOException {
         if (link != null) {
             receivedBytes += frameBytes;
             try {
-                receiver.onFrame(link.inbound(), in, at, frameBytes);
+                ByteBuffer buffer = link.inbound();
+                if (buffer != inbound) {
+                    inbound = buffer;
+                    in = View.ofBytes(buffer);
+                }
+                receiver.onFrame(buffer, in, at, frameBytes);
             } catch (RuntimeException | Error e) {
                 // The link is sound, and carries the news that this rank leaves.
                 listener.onFailure(e);
@@ -259,16 +278,8 @@ public final class Peer implements Pollable {
 
     @Override
     public int prepareToSleep() {
-        if (link == null) {
-            return 0;
-        }
-        try {
-            int operations = writeFailure == null ? link.prepareToSleep(sendQueue.hasFrames()) : Link.BUSY;
-            return operations == Link.BUSY ? BUSY : operations;
-        } catch (IOException e) {
-            writeFailure = e;
-            return BUSY;
-        }
+        int operations = link == null ? 0 : link.prepareToSleep(sendQueue.hasFrames());
+        return operations == Link.BUSY ? BUSY : operations;
     }
 
     @Override

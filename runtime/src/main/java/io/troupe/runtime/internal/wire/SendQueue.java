@@ -1,20 +1,15 @@
 package io.troupe.runtime.internal.wire;
 
-import io.troupe.datatypes.internal.view.View;
-import io.troupe.runtime.internal.link.Link;
 import io.troupe.runtime.internal.protocol.Notice;
 import io.troupe.runtime.internal.wire.Transfer.Outcome;
-import java.io.IOException;
-import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * What is on its way to one peer. Envelopes, signals and notices leave in the order they were given; the chunks of
+ * What is on its way to one peer. Envelopes, signals and notices leave in the order they were given, except that a message may pass those of other channels; the chunks of
  * granted messages fill the room that they leave. A small message goes whole while there is credit for it.
  * Across a network, credit also stands in for a large one's grant.
  */
@@ -24,22 +19,20 @@ final class SendQueue {
 
     private final FlowLimits limits;
     private final HeldMessages held;
-    private final ArrayDeque<Queued> queue = new ArrayDeque<>();
+    private final Credit credit;
+    private final EnvelopeQueue queue = new EnvelopeQueue();
     private final Map<Integer, Outgoing> offered = new HashMap<>();
-    private final ArrayDeque<Outgoing> granted = new ArrayDeque<>();
+    private final ChunkQueue granted = new ChunkQueue();
 
     /** Messages that are in the queue or offered. */
     private int unreceived;
 
-    private long credit;
-    private int creditOwed;
-    private boolean creditIsCurrent;
     private int nextId;
 
-    SendQueue(FlowLimits limits) {
+    SendQueue(FlowLimits limits, Credit credit) {
         this.limits = limits;
         this.held = new HeldMessages(limits);
-        this.credit = limits.eagerCredit();
+        this.credit = credit;
     }
 
     int size() {
@@ -47,7 +40,7 @@ final class SendQueue {
     }
 
     boolean hasFrames() {
-        return !queue.isEmpty() || !granted.isEmpty();
+        return !queue.isEmpty() || !granted.isEmpty() || credit.isDue();
     }
 
     void add(Queued.Signal signal) {
@@ -78,36 +71,15 @@ final class SendQueue {
         queue.add(item);
     }
 
-    /** Writes the message's first frame now if nothing is ahead of it, else queues it. */
-    void send(Outgoing message, Link link, View out) throws IOException {
-        if (!queue.isEmpty() || isCrowded() || !writeEnvelope(message, link, out)) {
+    /** Writes the message's first frame now if nothing need be ahead of it, else queues it. */
+    void send(Outgoing message, FrameWriter out) {
+        if (!queue.mayPass(message) || isCrowded() || !writeEnvelope(message, out)) {
             add(message);
         } else if (message.offered) {
             unreceived++;
         } else {
             message.end(Outcome.DONE);
         }
-    }
-
-    /** Credit for the peer rides on the next eager message, or goes alone once much of it is owed. */
-    void owe(int bytes) {
-        creditOwed += bytes;
-        if (creditOwed >= limits.eagerCredit() / (limits.acrossNetwork() ? 8 : 2)) {
-            queue.add(new Queued.Signal(Frames.CREDIT, creditOwed));
-            creditOwed = 0;
-        }
-    }
-
-    void onCredit(int bytes) throws ProtocolException {
-        credit += bytes;
-        if (bytes < 0 || credit > limits.eagerCredit()) {
-            throw new ProtocolException("it returned " + bytes + " bytes of credit that it was never given");
-        }
-    }
-
-    /** Everything that the peer has sent so far has been read. */
-    void onLinkDry() {
-        creditIsCurrent = true;
     }
 
     void onGrant(int id) {
@@ -145,11 +117,13 @@ final class SendQueue {
     /** Fails every message. Notices and signals are still sent. */
     void endAll() {
         List<Queued> all = new ArrayList<>(offered.values());
-        all.addAll(queue);
+        while (!queue.isEmpty()) {
+            all.add(queue.remove());
+        }
         held.drainTo(all);
         offered.clear();
         granted.clear();
-        queue.clear();
+
         unreceived = 0;
         all.stream().filter(item -> !(item instanceof Outgoing)).forEach(queue::add);
         for (Queued item : all) {
@@ -160,10 +134,10 @@ final class SendQueue {
     }
 
     /** Returns whether anything was written or dropped. */
-    boolean push(Link link, View out) throws IOException {
-        boolean moved = false;
+    boolean push(FrameWriter out) {
+        boolean moved = credit.isDue() && out.credit(credit);
         for (Queued item = queue.peek(); item != null; item = queue.peek()) {
-            if (!write(item, link, out)) {
+            if (!write(item, out)) {
                 return moved;
             }
             moved = true;
@@ -174,107 +148,53 @@ final class SendQueue {
             }
         }
         for (int chunks = 0; chunks < CHUNKS_PER_PUSH && !granted.isEmpty(); chunks++) {
-            Outgoing message = granted.element();
-            if (!message.isOver() && !writeChunk(message, link, out)) {
+            Outgoing message = granted.next();
+            if (!message.isOver() && !out.chunk(message)) {
                 break;
             }
             moved = true;
-            if (message.isOver() || message.moved == message.bytes) {
-                granted.remove();
+            boolean finished = message.isOver() || message.moved == message.bytes;
+            granted.endTurn(finished);
+            if (finished) {
                 onAnswer(message.id, Outcome.DONE);
             }
         }
         return moved;
     }
 
-    private boolean write(Queued item, Link link, View out) throws IOException {
+    private boolean write(Queued item, FrameWriter out) {
         if (item instanceof Outgoing message) {
-            return message.isOver() || writeEnvelope(message, link, out);
+            return message.isOver() || writeEnvelope(message, out);
         }
-        if (item instanceof Queued.Signal signal) {
-            if (claim(link, signal.kind(), signal.id(), 0) == Link.FULL) {
-                return false;
-            }
-            link.commit();
-            return true;
-        }
-        return writeNotice(((Queued.EncodedNotice) item).bytes(), link);
+        return item instanceof Queued.Signal signal
+                ? out.signal(signal.kind(), signal.id())
+                : out.notice(((Queued.EncodedNotice) item).bytes());
     }
 
-    private boolean writeEnvelope(Outgoing message, Link link, View out) throws IOException {
-        long cost = message.bytes + Frames.ENVELOPE_CREDIT;
-        boolean small = !message.synchronous && message.bytes <= Math.min(limits.eagerLimit(), link.chunkBytes());
-        boolean eager = small && cost <= credit;
+    private boolean writeEnvelope(Outgoing message, FrameWriter out) {
+        boolean small = message.bytes <= Math.min(limits.eagerLimit(), out.chunkBytes());
+        if (message.synchronous || !(small || limits.acrossNetwork())) {
+            return offer(message, Frames.OFFER, out);
+        }
         // A large message leaves credit for the small ones that may follow.
-        boolean mayStart = !small && !message.synchronous && limits.acrossNetwork() && message.bytes > 0;
-        boolean starts = mayStart && cost + limits.eagerLimit() <= credit;
-        if (((small && !eager) || (mayStart && !starts)) && !creditIsCurrent) {
-            // A rank that only sends has not been reading, and its credit may be waiting in the link.
+        if (credit.covers(message.bytes + (small ? 0 : limits.eagerLimit()))) {
+            return small ? out.eager(message, credit) : offer(message, Frames.START, out);
+        }
+        // A rank that only sends has not been reading, and its credit may be waiting in the link.
+        return credit.isCurrent() && offer(message, Frames.OFFER, out);
+    }
+
+    private boolean offer(Outgoing message, int kind, FrameWriter out) {
+        if (!out.envelope(kind, nextId, message)) {
             return false;
         }
-        int at = eager
-                ? claim(link, Frames.EAGER, creditOwed, (int) message.bytes)
-                : claim(link, starts ? Frames.START : Frames.OFFER, nextId, 0);
-        if (at == Link.FULL) {
-            return false;
-        }
-        MessageHeader header = message.header;
-        ByteBuffer frame = link.outbound();
-        frame.putLong(at + Frames.CONTEXT, header.context());
-        frame.putLong(at + Frames.TAG, header.tag());
-        frame.putLong(at + Frames.BYTES, message.bytes);
-        frame.putLong(at + Frames.CALL, header.call());
-        frame.putLong(at + Frames.CALL_BYTES, header.callBytes());
-        if (!eager) {
-            message.id = nextId++;
-            message.offered = true;
-            offered.put(message.id, message);
-            if (starts) {
-                credit -= cost;
-                creditIsCurrent = false;
-                onGrant(message.id);
-            }
-        } else if (message.read(out, at + Frames.HEADER_BYTES, message.bytes)) {
-            credit -= cost;
-            creditOwed = 0;
-            creditIsCurrent = false;
-        } else {
-            return true;
-        }
-        link.commit();
-        return true;
-    }
-
-    private static boolean writeChunk(Outgoing message, Link link, View out) throws IOException {
-        int length = (int) Math.min(link.chunkBytes(), message.bytes - message.moved);
-        int at = claim(link, Frames.CHUNK, message.id, length);
-        if (at != Link.FULL && message.read(out, at + Frames.HEADER_BYTES, length)) {
-            link.commit();
-        }
-        return at != Link.FULL;
-    }
-
-    private static boolean writeNotice(ByteBuffer bytes, Link link) throws IOException {
-        while (bytes.hasRemaining()) {
-            int length = Math.min(link.chunkBytes(), bytes.remaining());
-            int at = claim(link, Frames.NOTICE, 0, length);
-            if (at == Link.FULL) {
-                return false;
-            }
-            link.outbound()
-                    .putLong(at + Frames.BYTES, bytes.remaining())
-                    .put(at + Frames.HEADER_BYTES, bytes, bytes.position(), length);
-            bytes.position(bytes.position() + length);
-            link.commit();
+        message.id = nextId++;
+        message.offered = true;
+        offered.put(message.id, message);
+        if (kind == Frames.START) {
+            credit.spend(message.bytes);
+            onGrant(message.id);
         }
         return true;
-    }
-
-    private static int claim(Link link, int kind, int id, int payloadBytes) throws IOException {
-        int at = link.claim(Frames.HEADER_BYTES + payloadBytes);
-        if (at != Link.FULL) {
-            link.outbound().putInt(at + Frames.KIND, kind).putInt(at + Frames.ID, id);
-        }
-        return at;
     }
 }

@@ -65,12 +65,10 @@ class ConnectorTest extends Nodes {
     }
 
     @Test
-    void separateDirectoriesMeanTcpWithTheSmallerChunk() throws IOException {
-        Pair pair = pair(node("tcp.chunk-size = 256"), node(ownDirectory()));
+    void separateDirectoriesMeanTcp() throws IOException {
+        Pair pair = pair(node(""), node(ownDirectory()));
 
         assertThat(pair.one().dial().link().kind()).isEqualTo(LinkKind.TCP);
-        assertThat(pair.one().link().chunkBytes()).isEqualTo(256);
-        assertThat(pair.zero().link().chunkBytes()).isEqualTo(256);
     }
 
     @ParameterizedTest
@@ -115,7 +113,8 @@ class ConnectorTest extends Nodes {
         int port = closedPort();
         Pair pair = pair(node("link = tcp"), node("link = tcp, advertised-port = " + port));
 
-        assertThat(pair.zero().dial().failure()).startsWith("cannot connect to " + HOST + ":" + port);
+        assertThat(pair.zero().dial().failure())
+                .startsWith("the connection to " + HOST + ":" + port + " could not be made");
     }
 
     @Test
@@ -182,14 +181,16 @@ class ConnectorTest extends Nodes {
     }
 
     @Test
-    void aSecondClaimToARankIsRefused() throws Exception {
+    void aLinkToARankThatHasGoneGetsNoOtherConnection() throws Exception {
         Connector zero = node("");
         Connector one = node("");
         Roster roster = roster(zero.endpoint(), one.endpoint());
         Pair pair = pair(zero, one, roster);
         pair.one().dial().link();
+        pair.zero().link();
+        pair.zero().links.forget(1);
 
-        assertThat(rank(node(""), roster, 1).dial().failure()).contains("a link to this rank already");
+        assertThat(rank(node(""), roster, 1).dial().failure()).isEqualTo("its connection closed");
         converse(pair, 3);
     }
 

@@ -22,9 +22,9 @@ class HandshakeCodecTest {
                         new HandshakeMessage.Hello(-1, 2, 3, token),
                         new HandshakeMessage.Challenge(token),
                         new HandshakeMessage.Proof(token),
-                        new HandshakeMessage.Offer(64, 1024, 128, token),
-                        new HandshakeMessage.Agreement(true, 64),
-                        new HandshakeMessage.Agreement(false, 4 << 20)));
+                        new HandshakeMessage.Offer(1024, 128, token),
+                        new HandshakeMessage.Agreement(token),
+                        new HandshakeMessage.Agreement(Token.NONE)));
     }
 
     @Property(seed = "1")
@@ -40,9 +40,8 @@ class HandshakeCodecTest {
             bytes.put(random.nextInt(HandshakeCodec.BYTES), (byte) random.nextInt(random.nextBoolean() ? 8 : 256));
         }
         try {
-            if (HandshakeCodec.decode(bytes) instanceof HandshakeMessage.Agreement agreement) {
-                assertThat(agreement.tcpChunkBytes()).isBetween(64, 4 << 20);
-            }
+            HandshakeMessage decoded = HandshakeCodec.decode(bytes);
+            assertThat(HandshakeCodec.decode(HandshakeCodec.encode(decoded))).isEqualTo(decoded);
         } catch (ProtocolException e) {
             assertThat(e).hasMessageStartingWith("it ");
         }

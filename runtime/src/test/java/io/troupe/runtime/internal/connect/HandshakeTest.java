@@ -108,7 +108,7 @@ class HandshakeTest extends Nodes {
         open(PATIENT);
         Socket socket = connectTo(node);
         authenticate(socket);
-        send(socket, new Offer(1024, Integer.MAX_VALUE, 1024, NONCE));
+        send(socket, new Offer(Integer.MAX_VALUE, 1024, NONCE));
 
         assertDroppedHarmlessly(socket);
     }

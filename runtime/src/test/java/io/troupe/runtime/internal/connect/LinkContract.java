@@ -65,7 +65,7 @@ abstract class LinkContract extends Nodes {
     }
 
     @Test
-    void whatWasFlushedArrivesBeforeTheEndEvenIfThePeerKeepsWriting() throws Exception {
+    void whatWasDeliveredArrivesBeforeTheEndEvenIfThePeerKeepsWriting() throws Exception {
         Pair pair = linked("");
         Link reader = pair.one().link();
         Link writer = pair.zero().link();
@@ -76,7 +76,7 @@ abstract class LinkContract extends Nodes {
                 }
                 writer.commit();
             }
-            while (!writer.flush()) {
+            while (!writer.isDelivered()) {
                 writer.poll((offset, bytes) -> {}, pair.zero().sleep(false));
             }
             pair.zero().close();

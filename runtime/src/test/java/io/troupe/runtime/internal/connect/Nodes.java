@@ -3,6 +3,7 @@ package io.troupe.runtime.internal.connect;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigValueFactory;
+import io.troupe.runtime.internal.link.MemoryBudget;
 import io.troupe.runtime.internal.protocol.Endpoint;
 import io.troupe.runtime.internal.protocol.Member;
 import io.troupe.runtime.internal.protocol.NodeId;
@@ -64,7 +65,8 @@ abstract class Nodes {
     }
 
     Connector node(String troupeKeys, Security security) {
-        Connector connector = Connector.start(LinkSettings.from(config(troupeKeys)), security, HOST, HOST);
+        Connector connector = Connector.start(
+                LinkSettings.from(config(troupeKeys)), security, new MemoryBudget(64 << 20), HOST, HOST);
         opened.push(connector::close);
         return connector;
     }

@@ -1,7 +1,9 @@
 package io.troupe.runtime.internal.connect;
 
+import io.troupe.runtime.internal.link.Connection;
 import io.troupe.runtime.internal.link.Frames;
 import io.troupe.runtime.internal.link.Link;
+import io.troupe.runtime.internal.link.LinkFailure;
 import io.troupe.runtime.internal.link.LinkListener;
 import io.troupe.runtime.internal.link.WorldLinks;
 import io.troupe.runtime.internal.protocol.Roster;
@@ -55,7 +57,7 @@ final class Rank implements LinkListener {
                 link.commit();
             }
             link.poll((at, bytes) -> received.check(link.inbound(), at, bytes), readable);
-            if (link.flush() && sent.count() == toSend && received.count() == toReceive) {
+            if (sent.count() == toSend && link.flush() && received.count() == toReceive) {
                 return;
             }
             readable = sleep(sent.count() < toSend);
@@ -93,7 +95,13 @@ final class Rank implements LinkListener {
     }
 
     @Override
-    public void failed(int with, String reason) {
+    public void resumed(int with, Connection connection) {
+        connection.abort();
+    }
+
+    @Override
+    public void failed(int with, LinkFailure cause) {
+        String reason = cause.reason();
         outcomes.incrementAndGet();
         failure.complete(reason);
         link.completeExceptionally(new AssertionError(reason));

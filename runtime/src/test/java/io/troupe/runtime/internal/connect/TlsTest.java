@@ -13,6 +13,8 @@ import com.typesafe.config.ConfigFactory;
 import io.troupe.runtime.internal.link.Link;
 import io.troupe.runtime.internal.link.LinkKind;
 import java.io.IOException;
+import java.net.StandardSocketOptions;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +75,9 @@ class TlsTest extends LinkContract {
         Pair pair = pair(node("link = tcp", security()), node("link = tcp", security()));
         Link reader = pair.zero().dial().link();
         Link writer = pair.one().link();
-        int[] unread = {20};
+        ((SocketChannel) reader.socket()).setOption(StandardSocketOptions.SO_SNDBUF, 4096);
+        // The writer reads no acknowledgement, so this must fit in its window. It is three times the key's limit.
+        int[] unread = {7};
 
         for (int unsent = unread[0]; unread[0] > 0; writer.flush()) {
             while (reader.claim(reader.chunkBytes()) != Link.FULL) {
@@ -153,8 +157,8 @@ class TlsTest extends LinkContract {
         String keys = "link = tcp, connect-timeout = 500ms";
         Pair pair = pair(node(keys, security()), node(keys));
 
-        assertThat(pair.zero().dial().failure()).startsWith("cannot connect");
-        assertThat(pair.one().dial().failure()).startsWith("cannot connect");
+        assertThat(pair.zero().dial().failure()).contains("could not be made");
+        assertThat(pair.one().dial().failure()).contains("could not be made");
     }
 
     private String refusal(Security dialler, Security acceptor) throws IOException {

@@ -2,6 +2,7 @@ package io.troupe.runtime.internal.failure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.troupe.runtime.internal.link.LinkFailure;
 import io.troupe.runtime.internal.protocol.Announcement;
 import java.time.Duration;
 import java.util.Map;
@@ -42,7 +43,7 @@ class FailureDetectorTest {
         detector.onDeparted(1);
         assertThat(detector.isAbsent(1)).isFalse();
 
-        assertThat(detector.onLinkBroken(1, "closed"))
+        assertThat(detector.onLinkFailed(1, new LinkFailure(false, "closed")))
                 .get()
                 .isInstanceOfSatisfying(Announcement.Exited.class, detector::accept);
         assertThat(detector.isAbsent(1)).isTrue();
@@ -52,10 +53,10 @@ class FailureDetectorTest {
     @Test
     void theFirstReasonStandsAndNamesItsWitness() {
         detector.accept(new Announcement.Lost(1, 2, false, "its connection closed"));
-        assertThat(detector.onLinkBroken(1, "again")).isEmpty();
+        assertThat(detector.onLinkFailed(1, new LinkFailure(false, "again"))).isEmpty();
         detector.accept(new Announcement.Lost(1, 0, true, "downed"));
 
         assertThat(detector.isRemoved(1)).isTrue();
-        assertThat(detector.losses()).isEqualTo(Map.of(1, "its connection closed, as rank 2 saw"));
+        assertThat(detector.losses()).isEqualTo(Map.of(1, "is lost: its connection closed, as rank 2 saw"));
     }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.troupe.datatypes.internal.layout.Element;
 import io.troupe.datatypes.internal.view.View;
+import io.troupe.runtime.internal.link.LinkFailure;
+import io.troupe.runtime.internal.link.MemoryBudget;
 import io.troupe.runtime.internal.protocol.Notice;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -21,7 +23,7 @@ class FrameReceiverTest {
 
     /** Receives every other message, checking where it is written, and holds the rest. */
     private static final class Rank implements Peer.Listener {
-        final Peer peer = new Peer(1, new FlowLimits(256, CREDIT, 4, true), this);
+        final Peer peer = new Peer(1, new FlowLimits(256, CREDIT, CREDIT, 4, true), new MemoryBudget(0), this);
         final List<Envelope> held = new ArrayList<>();
         final ByteBuffer frame = ByteBuffer.allocate(512).order(ByteOrder.LITTLE_ENDIAN);
         boolean receives;
@@ -53,7 +55,7 @@ class FrameReceiverTest {
         public void onFirstUse(Peer used) {}
 
         @Override
-        public void onLinkBroken(Peer broken, String reason) {}
+        public void onLinkFailed(Peer broken, LinkFailure failure) {}
 
         @Override
         public void onFailure(Throwable thrown) {

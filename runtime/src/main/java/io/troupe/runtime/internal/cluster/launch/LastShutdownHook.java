@@ -8,6 +8,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * A shutdown hook that lets the program's own hooks finish first, so that they can still use the world.
@@ -72,7 +73,7 @@ final class LastShutdownHook extends Thread {
                 .filter(wasUnstarted.and(id -> !STARTED.contains(id)))
                 .toList();
         // Once could be chance: the starter may have moved on to another hook at that moment.
-        await(() -> wakesForThisThread(starter) && wakesForThisThread(starter));
+        await(() -> IntStream.range(0, 2).allMatch(time -> wakesForThisThread(starter)));
         long began = System.nanoTime();
         await(() -> later.isEmpty()
                 || Collections.disjoint(LiveThreads.ids(), later)

@@ -1,35 +1,50 @@
 package io.troupe.runtime.internal.link.shm;
 
+import io.troupe.runtime.internal.link.Sockets;
+import io.troupe.runtime.internal.link.Watchdog;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Wakes a sleeping peer with a byte on the pair's socket, at no system call while the peer is awake.
  *
- * <p>A sleeper writes what it awaits into the mapping and then looks at the rings; a waker changes a ring and then
- * looks at that word. Each has a full fence between its write and its read, so at least one sees the other.
+ * <p>A sleeper writes what it awaits into the mapping and then looks at the rings; a waker changes a ring and then looks
+ * at that word. Each has a full fence between its write and its read, so at least one sees the other.
  */
 final class Doorbell {
     static final long NOTHING = 0;
     static final long FRAME = 1;
     static final long ROOM = 2;
 
-    private final SocketChannel socket;
+    /** The word after a side's own says that it has closed the link, which tells that from a break of the socket. */
+    private static final int CLOSED = Long.BYTES;
+
     private final ByteBuffer mapping;
     private final int ownWord;
     private final int peerWord;
+    private final Watchdog watchdog;
     private final ByteBuffer bytes = ByteBuffer.allocateDirect(64);
 
-    private long awaited = NOTHING;
-    private boolean peerGone;
+    /** Null from a break until it is replaced. */
+    private @Nullable SocketChannel socket;
 
-    Doorbell(SocketChannel socket, ByteBuffer mapping, int ownWord, int peerWord) {
+    private long awaited = NOTHING;
+    private boolean peerClosed;
+
+    Doorbell(SocketChannel socket, Watchdog watchdog, ByteBuffer mapping, int ownWord, int peerWord) {
         this.socket = socket;
+        this.watchdog = watchdog;
         this.mapping = mapping;
         this.ownWord = ownWord;
         this.peerWord = peerWord;
+    }
+
+    @Nullable
+    SocketChannel socket() {
+        return socket;
     }
 
     void await(long events) {
@@ -40,38 +55,74 @@ final class Doorbell {
 
     void announce(long event) {
         VarHandle.fullFence();
-        if (((long) Ring.WORD.getOpaque(mapping, peerWord) & event) != 0) {
+        if (((long) Ring.WORD.getOpaque(mapping, peerWord) & event) != 0
+                && (long) Ring.WORD.getAndSet(mapping, peerWord, NOTHING) != NOTHING) {
             ring();
         }
     }
 
-    /** Empties the socket, and learns whether the peer has closed it. */
+    /** Empties the socket, and learns whether it has ended. */
     void listen() {
         try {
-            int read = socket.read(bytes.clear());
-            peerGone |= read < 0;
-            if (read > 0 && awaited != NOTHING) {
+            int read = socket == null ? 0 : socket.read(bytes.clear());
+            if (read < 0) {
+                onEnd(null);
+            } else if (read > 0) {
+                watchdog.onHeard();
                 // The peer rings once for each request, and the thread that made this one may still be asleep.
                 await(awaited);
             }
         } catch (IOException reset) {
-            peerGone = true;
+            onEnd(reset);
         }
     }
 
-    boolean peerGone() {
-        return peerGone;
+    boolean peerClosed() {
+        return peerClosed;
+    }
+
+    void onTick() {
+        listen();
+        watchdog.onTick();
+        ring();
+    }
+
+    /** Rings, as a wake-up may have been lost with the old socket. */
+    void replace(SocketChannel next) {
+        closeSocket();
+        socket = next;
+        watchdog.onReplaced();
+        ring();
+    }
+
+    void close() {
+        Ring.WORD.setVolatile(mapping, ownWord + CLOSED, 1L);
+        closeSocket();
     }
 
     private void ring() {
-        if ((long) Ring.WORD.getAndSet(mapping, peerWord, NOTHING) == NOTHING) {
-            return;
-        }
         try {
-            // A socket too full to take the byte will wake the peer anyway.
-            socket.write(bytes.clear().limit(1));
+            if (socket != null) {
+                // A socket too full to take the byte will wake the peer anyway.
+                socket.write(bytes.clear().limit(1));
+            }
         } catch (IOException reset) {
-            peerGone = true;
+            onEnd(reset);
+        }
+    }
+
+    private void onEnd(@Nullable IOException cause) {
+        closeSocket();
+        peerClosed = (long) Ring.WORD.getVolatile(mapping, peerWord + CLOSED) != 0;
+        if (!peerClosed) {
+            watchdog.onBroken(cause);
+        }
+    }
+
+    private void closeSocket() {
+        if (socket != null) {
+            Sockets.close(socket);
+            socket = null;
         }
     }
 }

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.troupe.runtime.internal.link.Token;
+import io.troupe.runtime.internal.link.Watchdog;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -28,8 +29,10 @@ public final class SharedMapping {
     private final ByteBuffer mapping;
     private final RingSize size;
     private final int side;
+    private final Token mark;
 
-    private SharedMapping(FileChannel file, RingSize size, int side) throws IOException {
+    private SharedMapping(FileChannel file, RingSize size, int side, Token mark) throws IOException {
+        this.mark = mark;
         this.mapping = file.map(FileChannel.MapMode.READ_WRITE, 0, fileBytes(size));
         this.size = size;
         this.side = side;
@@ -48,7 +51,7 @@ public final class SharedMapping {
             for (int left = fileBytes(size); left > 0; ) {
                 left -= file.write(zeros.clear().limit(Math.min(left, zeros.capacity())));
             }
-            SharedMapping created = new SharedMapping(file, size, CREATOR);
+            SharedMapping created = new SharedMapping(file, size, CREATOR, token);
             token.writeTo(created.mapping.duplicate());
             return created;
         } catch (UnsupportedOperationException e) {
@@ -62,7 +65,7 @@ public final class SharedMapping {
             if (file.size() != fileBytes(size)) {
                 throw new IOException(path + " has " + file.size() + " bytes, not " + fileBytes(size));
             }
-            SharedMapping opened = new SharedMapping(file, size, OPENER);
+            SharedMapping opened = new SharedMapping(file, size, OPENER, token);
             if (!Token.readFrom(opened.mapping.duplicate()).matches(token)) {
                 throw new IOException(path + " is not the file that the peer made");
             }
@@ -82,6 +85,11 @@ public final class SharedMapping {
         return RINGS_OFFSET + 2 * Ring.memoryBytes(size);
     }
 
+    /** The token in the file. */
+    public Token mark() {
+        return mark;
+    }
+
     RingSize size() {
         return size;
     }
@@ -94,8 +102,8 @@ public final class SharedMapping {
         return ringWrittenBy(1 - side);
     }
 
-    Doorbell doorbell(SocketChannel socket) {
-        return new Doorbell(socket, mapping, doorbellWordOf(side), doorbellWordOf(1 - side));
+    Doorbell doorbell(SocketChannel socket, Watchdog watchdog) {
+        return new Doorbell(socket, watchdog, mapping, doorbellWordOf(side), doorbellWordOf(1 - side));
     }
 
     private ByteBuffer ringWrittenBy(int writer) {

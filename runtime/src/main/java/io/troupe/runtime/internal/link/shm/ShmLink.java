@@ -1,21 +1,23 @@
 package io.troupe.runtime.internal.link.shm;
 
+import io.troupe.runtime.internal.link.Connection;
 import io.troupe.runtime.internal.link.Link;
 import io.troupe.runtime.internal.link.LinkKind;
-import io.troupe.runtime.internal.link.Sockets;
+import io.troupe.runtime.internal.link.Pipe;
+import io.troupe.runtime.internal.link.Watchdog;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
 
 /** A link through two rings in a {@link SharedMapping}. Its socket carries only wake-ups and the end of the stream. */
 public final class ShmLink implements Link {
     /** A frame this large wakes the peer at once, so that it reads while the next is written. */
     private static final int URGENT_FRAME_BYTES = 16 << 10;
 
-    private final SocketChannel socket;
     private final int chunkBytes;
     private final Doorbell doorbell;
     private final RingWriter writer;
@@ -23,10 +25,9 @@ public final class ShmLink implements Link {
 
     private boolean unannounced;
 
-    public ShmLink(SharedMapping file, SocketChannel socket) {
-        this.socket = socket;
+    public ShmLink(SharedMapping file, SocketChannel socket, Watchdog.Listener dialler) {
         this.chunkBytes = file.size().chunkBytes();
-        this.doorbell = file.doorbell(socket);
+        this.doorbell = file.doorbell(socket, new Watchdog(dialler));
         this.writer = new RingWriter(file.outbound(), file.size());
         this.reader = new RingReader(file.inbound(), file.size(), () -> doorbell.announce(Doorbell.ROOM));
     }
@@ -81,22 +82,22 @@ public final class ShmLink implements Link {
         if (reader.poll(handler)) {
             return true;
         }
-        if (doorbell.peerGone()) {
+        if (doorbell.peerClosed()) {
             throw new EOFException("the peer closed the link");
         }
         return false;
     }
 
     @Override
-    public SelectableChannel socket() {
-        return socket;
+    public @Nullable SelectableChannel socket() {
+        return doorbell.socket();
     }
 
     @Override
     public int prepareToSleep(boolean needsRoom) {
         flush();
         doorbell.await(needsRoom ? Doorbell.FRAME | Doorbell.ROOM : Doorbell.FRAME);
-        if (!reader.isEmpty() || doorbell.peerGone() || (needsRoom && writer.hasRoom())) {
+        if (!reader.isEmpty() || doorbell.peerClosed() || (needsRoom && writer.hasRoom())) {
             awake();
             return BUSY;
         }
@@ -109,7 +110,17 @@ public final class ShmLink implements Link {
     }
 
     @Override
+    public void onTick() {
+        doorbell.onTick();
+    }
+
+    @Override
+    public void resume(Connection next) {
+        doorbell.replace(((Pipe) next).socket());
+    }
+
+    @Override
     public void close() {
-        Sockets.close(socket);
+        doorbell.close();
     }
 }

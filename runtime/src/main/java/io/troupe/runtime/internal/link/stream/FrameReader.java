@@ -1,52 +1,85 @@
 package io.troupe.runtime.internal.link.stream;
 
 import io.troupe.runtime.internal.link.Link;
-import io.troupe.runtime.internal.link.Link.FrameHandler;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 
 /**
- * Cuts a stream into frames, without ever moving one. The buffer holds two of the largest slots. Reads stop at its
- * middle, or at the end of the slot that crosses the middle; there the buffer is empty, and starts afresh.
+ * Finds the frames in a stream. Nothing is ever moved: a read stops at the middle of the buffer, or at the end of the frame that lies
+ * across it, and then the buffer is empty and starts afresh.
  */
-public final class FrameReader {
-    private final int maxFrameBytes;
-    private final int middle;
-    private final ByteBuffer frames;
-    private final ByteBuffer room;
+final class FrameReader {
+    private static final int MAX_FRAME_BYTES = Link.HEADER_BYTES + Link.MAX_CHUNK_BYTES;
+
+    /** Hears of each prefix whose slot is whole, before its frame is handed over. */
+    @FunctionalInterface
+    interface PrefixHandler {
+        void onPrefix(long prefix) throws IOException;
+    }
+
+    private final PrefixHandler prefixes;
+    private int middle;
+    private ByteBuffer frames;
+    private ByteBuffer room;
 
     /** Where the first slot that has not been handed over starts. */
     private int start;
 
-    public FrameReader(int chunkBytes) {
-        maxFrameBytes = Link.HEADER_BYTES + chunkBytes;
-        middle = Framing.slotBytes(maxFrameBytes);
+    private long delivered;
+
+    FrameReader(int chunkBytes, PrefixHandler prefixes) {
+        this.prefixes = prefixes;
+        middle = Framing.slotBytes(Link.HEADER_BYTES + chunkBytes);
         frames = Framing.allocate(2 * middle);
         room = frames.duplicate().limit(middle);
     }
 
-    public ByteBuffer frames() {
+    ByteBuffer frames() {
         return frames;
     }
 
     /** Where the stream puts its next bytes, advancing the position. It is never full after {@link #deliver}. */
-    public ByteBuffer room() {
+    ByteBuffer room() {
         return room;
     }
 
+    /** The position after the last whole frame. */
+    long delivered() {
+        return delivered;
+    }
+
+    /** The position of the next byte, even in the middle of a frame, so that short-lived connections still make progress. */
+    long received() {
+        return delivered + room.position() - start;
+    }
+
+    /** The connection has ended. Part of a prefix is dropped, as it may be a signal's. */
+    void onBreak() {
+        if (room.position() - start < Framing.PREFIX_BYTES) {
+            room.position(start);
+        }
+    }
+
     /** Hands over every frame that is whole. */
-    public void deliver(FrameHandler handler) throws IOException {
+    void deliver(Link.FrameHandler handler) throws IOException {
         int end = room.position();
         while (end - start >= Framing.PREFIX_BYTES) {
-            int frameBytes = checkedLength(frames.getLong(start));
-            int next = start + Framing.slotBytes(frameBytes);
-            if (next > end) {
-                room.limit(Math.max(middle, next));
+            long prefix = frames.getLong(start);
+            boolean signal = (prefix & Framing.SIGNAL) != 0;
+            int frameBytes = signal ? 0 : checked(Framing.frameBytes(prefix));
+            int slotBytes = Framing.slotBytes(frameBytes);
+            if (start + slotBytes > end) {
+                makeRoomFor(slotBytes);
                 return;
             }
             int offset = start + Framing.PREFIX_BYTES;
-            start = next;
-            handler.onFrame(offset, frameBytes);
+            start += slotBytes;
+            delivered += signal ? 0 : slotBytes;
+            prefixes.onPrefix(prefix);
+            if (!signal) {
+                handler.onFrame(offset, frameBytes);
+            }
         }
         if (start == end) {
             start = 0;
@@ -54,9 +87,21 @@ public final class FrameReader {
         }
     }
 
-    private int checkedLength(long frameBytes) throws IOException {
-        if (frameBytes < 0 || frameBytes > maxFrameBytes) {
-            throw new IOException("the peer sent a frame of " + frameBytes + " bytes; the limit is " + maxFrameBytes);
+    private void makeRoomFor(int slotBytes) {
+        if (slotBytes > middle) {
+            // The peer has been given a larger chunk size.
+            int larger = Math.max(slotBytes, 2 * middle);
+            frames = Framing.allocate(2 * larger);
+            room = frames.duplicate().put(room.flip().position(start));
+            middle = larger;
+            start = 0;
+        }
+        room.limit(Math.max(middle, start + slotBytes));
+    }
+
+    private static int checked(long frameBytes) throws ProtocolException {
+        if (frameBytes > MAX_FRAME_BYTES) {
+            throw new ProtocolException("it sent a frame of " + frameBytes + " bytes; the limit is " + MAX_FRAME_BYTES);
         }
         return (int) frameBytes;
     }

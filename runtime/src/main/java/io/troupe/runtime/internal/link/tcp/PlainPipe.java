@@ -1,5 +1,6 @@
 package io.troupe.runtime.internal.link.tcp;
 
+import io.troupe.runtime.internal.link.Pipe;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;

@@ -1,11 +1,11 @@
-package io.troupe.runtime.internal.link.tcp;
+package io.troupe.runtime.internal.link;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 
 /** The bytes of a connected, non-blocking socket, in the clear or through TLS. An interrupt does not close it. */
-public interface Pipe {
+public non-sealed interface Pipe extends Connection {
     SocketChannel socket();
 
     /** Returns the count of bytes read, which may be 0, or -1 at the end of the stream. */
@@ -22,4 +22,9 @@ public interface Pipe {
 
     /** The selection operation that the last unfinished write waits for. */
     int writeAwaits();
+
+    @Override
+    default void abort() {
+        Sockets.close(socket());
+    }
 }

@@ -1,0 +1,83 @@
+package io.troupe.runtime.internal.connect;
+
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The timers of one effort to get a connection, and its one handshake. On the connector's thread. */
+final class Dialling {
+    private static final long FIRST_PAUSE_MILLIS = 4;
+    private static final long LONGEST_PAUSE_MILLIS = 1000;
+
+    private final ConnectorContext context;
+    private final Route route;
+
+    private @Nullable Handshake handshake;
+    private EventLoop.@Nullable Timer step;
+    private EventLoop.@Nullable Timer deadline;
+    private long pauseMillis = FIRST_PAUSE_MILLIS;
+    private int timeouts;
+    private String lastProblem = "it does not answer";
+
+    Dialling(ConnectorContext context, Route route) {
+        this.context = context;
+        this.route = route;
+    }
+
+    /** Starts the time afresh. */
+    void giveUpAfter(Duration limit, Consumer<String> then) {
+        cancel(deadline);
+        deadline = context.loop.after(limit, () -> then.accept(lastProblem));
+    }
+
+    boolean isIdle() {
+        return handshake == null;
+    }
+
+    /** Whether the peer may accept this rank's own dial at any moment. */
+    boolean hasSentProof() {
+        return handshake instanceof OutgoingHandshake dial && dial.proofSent();
+    }
+
+    void dial() {
+        OutgoingHandshake dial = new OutgoingHandshake(context, route);
+        replace(dial);
+        dial.start();
+    }
+
+    /** A handshake may fall silent like any connection. Each gets longer than the last, in case the peer is only slow. */
+    void replace(Handshake next) {
+        endHandshake();
+        handshake = next;
+        step = context.loop.after(context.settings.handshakeTimeout().multipliedBy(timeouts + 1L), () -> {
+            timeouts++;
+            route.onInterrupted("it does not answer");
+        });
+    }
+
+    void dialLater(String problem) {
+        endHandshake();
+        lastProblem = problem;
+        step = context.loop.after(Duration.ofMillis(pauseMillis), this::dial);
+        pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
+    }
+
+    void stop() {
+        endHandshake();
+        cancel(deadline);
+    }
+
+    private void endHandshake() {
+        cancel(step);
+        if (handshake != null) {
+            handshake.abandon();
+            handshake = null;
+        }
+    }
+
+    private static void cancel(EventLoop.@Nullable Timer timer) {
+        if (timer != null) {
+            timer.cancel();
+        }
+    }
+}
