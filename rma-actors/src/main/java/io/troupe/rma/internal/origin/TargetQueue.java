@@ -51,6 +51,7 @@ final class TargetQueue {
     private final Channel channel;
     private final ChannelPeers peers;
     private final WindowTransport transport;
+    private final int maxInFlightBytes;
     private final BatchWriter writer = new BatchWriter(this::onSealed);
     private final ArrayDeque<Shipment> unsent = new ArrayDeque<>(4);
     private final ArrayDeque<Shipment> inFlight = new ArrayDeque<>(4);
@@ -77,6 +78,7 @@ final class TargetQueue {
         this.channel = channel;
         this.peers = channel.peers();
         this.transport = transport;
+        this.maxInFlightBytes = transport.maxInFlightBytes(target);
         this.failure = peers.isGone(target) ? peers.whyLeft(target) : null;
     }
 
@@ -199,7 +201,7 @@ final class TargetQueue {
     }
 
     private void sendWhatMayGo() {
-        while (!unsent.isEmpty() && unsent.element().postsNeeded <= posts && inFlightBytes < Format.IN_FLIGHT_BYTES) {
+        while (!unsent.isEmpty() && unsent.element().postsNeeded <= posts && inFlightBytes < maxInFlightBytes) {
             Shipment next = unsent.remove();
             backlogBytes -= Format.cost(next.batch.copiedBytes());
             inFlight.add(next);

@@ -14,9 +14,6 @@ public final class Format {
     /** Of a batch or a reply, whose refusals come on top of its data. */
     public static final int MAX_MESSAGE_BYTES = BATCH_BYTES + (16 << 10);
 
-    /** How much may be unanswered between one origin and one target, in {@link #cost}. */
-    public static final int IN_FLIGHT_BYTES = 512 << 10;
-
     /** A target remembers this many of an origin's types. */
     static final int TYPE_SLOTS = 256;
 

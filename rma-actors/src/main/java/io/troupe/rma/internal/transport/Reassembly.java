@@ -17,10 +17,8 @@ import java.util.function.Consumer;
 final class Reassembly {
     static final MessageBuffer NOTHING = MessageBuffer.of(0);
 
-    /** An origin may start one more batch just short of its limit. */
-    private static final long MAX_BACKLOG_BYTES = 2L * Format.IN_FLIGHT_BYTES;
-
     private final int from;
+    private final long maxBacklogBytes;
     private final BufferPool buffers;
     private final Consumer<WindowMessage> recipient;
     private final Transfer.Listener faults;
@@ -53,9 +51,16 @@ final class Reassembly {
         }
     }
 
-    Reassembly(int from, BufferPool buffers, Consumer<WindowMessage> recipient, Transfer.Listener faults) {
+    Reassembly(
+            int from,
+            int maxInFlightBytes,
+            BufferPool buffers,
+            Consumer<WindowMessage> recipient,
+            Transfer.Listener faults) {
         this.faults = faults;
         this.from = from;
+        // An origin may start one more batch just short of its limit.
+        this.maxBacklogBytes = 2L * maxInFlightBytes;
         this.buffers = buffers;
         this.recipient = recipient;
     }
@@ -63,7 +68,7 @@ final class Reassembly {
     void add(WindowMessage.Kind kind, Envelope envelope) {
         if (cut) {
             envelope.discard();
-        } else if (envelope.bytes() > Format.MAX_MESSAGE_BYTES || backlogBytes > MAX_BACKLOG_BYTES) {
+        } else if (envelope.bytes() > Format.MAX_MESSAGE_BYTES || backlogBytes > maxBacklogBytes) {
             envelope.discard();
             Arrival dropped = new Arrival(new WindowMessage(from, kind, NOTHING, WindowMessage.DROPPED, 0, -1), 0);
             dropped.whole = true;

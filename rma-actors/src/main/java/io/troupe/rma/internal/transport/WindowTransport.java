@@ -3,6 +3,7 @@ package io.troupe.rma.internal.transport;
 import io.troupe.datatypes.internal.view.View;
 import io.troupe.rma.internal.protocol.Batch;
 import io.troupe.rma.internal.protocol.MessageBuffer;
+import io.troupe.runtime.internal.protocol.Roster;
 import io.troupe.runtime.internal.rank.Channel;
 import io.troupe.runtime.internal.request.Failure;
 import io.troupe.runtime.internal.wire.Envelope;
@@ -35,6 +36,14 @@ public final class WindowTransport {
 
     public BufferPool buffers() {
         return buffers;
+    }
+
+    /** How much may be unanswered between this rank and another, either way. */
+    public int maxInFlightBytes(int member) {
+        Roster roster = channel.localRank().roster();
+        long ownHost = roster.endpointOf(channel.localRank().rank()).hostId();
+        long itsHost = roster.endpointOf(channel.members().worldRank(member)).hostId();
+        return InFlightLimit.bytes(ownHost == itsHost, channel.size());
     }
 
     /** Abandoning the transfer makes it let go of the user's memory. */
@@ -91,6 +100,7 @@ public final class WindowTransport {
     }
 
     private Reassembly reassembly(Map<Integer, Reassembly> all, int from) {
-        return all.computeIfAbsent(from, first -> new Reassembly(from, buffers, recipient, faults));
+        return all.computeIfAbsent(
+                from, first -> new Reassembly(from, maxInFlightBytes(from), buffers, recipient, faults));
     }
 }
