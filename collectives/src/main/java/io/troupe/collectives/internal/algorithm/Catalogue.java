@@ -6,6 +6,8 @@ import io.troupe.collectives.internal.algorithm.movement.BinomialScatter;
 import io.troupe.collectives.internal.algorithm.movement.BruckAllgather;
 import io.troupe.collectives.internal.algorithm.movement.BruckAlltoall;
 import io.troupe.collectives.internal.algorithm.movement.DirectAllgather;
+import io.troupe.collectives.internal.algorithm.movement.DirectBarrier;
+import io.troupe.collectives.internal.algorithm.movement.DirectBcast;
 import io.troupe.collectives.internal.algorithm.movement.DisseminationBarrier;
 import io.troupe.collectives.internal.algorithm.movement.LinearGather;
 import io.troupe.collectives.internal.algorithm.movement.LinearScatter;
@@ -15,12 +17,12 @@ import io.troupe.collectives.internal.algorithm.movement.PairwiseAlltoallv;
 import io.troupe.collectives.internal.algorithm.movement.PipelineBcast;
 import io.troupe.collectives.internal.algorithm.movement.RingAllgather;
 import io.troupe.collectives.internal.algorithm.movement.ScatterAllgatherBcast;
-import io.troupe.collectives.internal.algorithm.movement.StreamedAlltoall;
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.Chooser;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.Method;
-import io.troupe.collectives.internal.algorithm.pattern.Pipeline;
 import io.troupe.collectives.internal.algorithm.reduction.BinomialReduce;
-import io.troupe.collectives.internal.algorithm.reduction.DirectAllreduce;
+import io.troupe.collectives.internal.algorithm.reduction.DirectReduction;
 import io.troupe.collectives.internal.algorithm.reduction.HalvingReduceScatter;
 import io.troupe.collectives.internal.algorithm.reduction.PairwiseReduceScatter;
 import io.troupe.collectives.internal.algorithm.reduction.PipelineScan;
@@ -29,96 +31,54 @@ import io.troupe.collectives.internal.algorithm.reduction.RabenseifnerReduce;
 import io.troupe.collectives.internal.algorithm.reduction.RecursiveDoublingAllreduce;
 import io.troupe.collectives.internal.algorithm.reduction.RecursiveDoublingScan;
 import io.troupe.collectives.internal.algorithm.reduction.RingAllreduce;
-import io.troupe.collectives.internal.algorithm.reduction.StreamedReduceScatter;
-import io.troupe.collectives.internal.algorithm.twolevel.StreamedAllreduce;
-import io.troupe.collectives.internal.algorithm.twolevel.StreamedBcast;
-import io.troupe.collectives.internal.algorithm.twolevel.Teams;
+import io.troupe.collectives.internal.algorithm.reduction.RingReduceScatter;
+import io.troupe.collectives.internal.algorithm.streamed.Pipeline;
+import io.troupe.collectives.internal.algorithm.streamed.StreamedAllgather;
+import io.troupe.collectives.internal.algorithm.streamed.StreamedAllreduce;
+import io.troupe.collectives.internal.algorithm.streamed.StreamedAlltoall;
+import io.troupe.collectives.internal.algorithm.streamed.StreamedBcast;
+import io.troupe.collectives.internal.algorithm.streamed.StreamedReduce;
+import io.troupe.collectives.internal.algorithm.streamed.StreamedReduceScatter;
+import io.troupe.collectives.internal.algorithm.streamed.TwoTree;
+import io.troupe.collectives.internal.algorithm.twolevel.TwoLevel;
 import io.troupe.collectives.internal.algorithm.twolevel.TwoLevelAllreduce;
 import io.troupe.collectives.internal.algorithm.twolevel.TwoLevelBarrier;
 import io.troupe.collectives.internal.algorithm.twolevel.TwoLevelBcast;
 import io.troupe.collectives.internal.algorithm.twolevel.TwoLevelReduce;
 import io.troupe.collectives.internal.schedule.Collective;
+import io.troupe.collectives.internal.schedule.ScheduleBuilder;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 
-/** Every algorithm, by collective. */
+/** Every algorithm, by collective, and the choice among them. */
 final class Catalogue {
-    private static final Method BY_TABLE =
-            (steps, call) -> choose(call).method().plan(steps, call);
+    private static final Chooser QUICKEST = new Chooser() {
+        @Override
+        public void plan(ScheduleBuilder steps, Call call) {
+            choose(CostModel.of(call)).method().plan(steps, call);
+        }
+
+        @Override
+        public double cost(CostModel call) {
+            return quickest(call).nanos;
+        }
+    };
+
+    private static final Map<Collective, List<Algorithm>> ALGORITHMS = Arrays.stream(Collective.values())
+            .collect(Collectors.toUnmodifiableMap(collective -> collective, Catalogue::list));
+
+    private record Priced(Algorithm algorithm, double nanos) {}
 
     private Catalogue() {}
 
-    private static boolean hasFewRanks(Call call) {
-        return call.size() <= Pipeline.MAX_WIDTH;
-    }
-
-    private static boolean hasFewTeams(Call call) {
-        return Teams.of(call).leaders().size() <= Pipeline.MAX_WIDTH;
-    }
-
     static List<Algorithm> of(Collective collective) {
-        return switch (collective) {
-            case BARRIER ->
-                List.of(
-                        new Algorithm("dissemination", DisseminationBarrier::plan),
-                        new Algorithm("two-level", new TwoLevelBarrier(BY_TABLE)));
-            case BCAST ->
-                List.of(
-                        new Algorithm("binomial", BinomialBcast::plan),
-                        new Algorithm("scatter-allgather", ScatterAllgatherBcast::plan),
-                        new Algorithm("pipeline", PipelineBcast::plan),
-                        new Algorithm("streamed", StreamedBcast::plan, Catalogue::hasFewTeams),
-                        new Algorithm("two-level", new TwoLevelBcast(BY_TABLE)));
-            case GATHER ->
-                List.of(new Algorithm("binomial", BinomialGather::plan), new Algorithm("linear", LinearGather::plan));
-            case GATHERV -> List.of(new Algorithm("linear", LinearGather::plan));
-            case SCATTER ->
-                List.of(new Algorithm("binomial", BinomialScatter::plan), new Algorithm("linear", LinearScatter::plan));
-            case SCATTERV -> List.of(new Algorithm("linear", LinearScatter::plan));
-            case ALLGATHER, ALLGATHERV ->
-                List.of(
-                        new Algorithm("direct", DirectAllgather::plan),
-                        new Algorithm("bruck", BruckAllgather::plan),
-                        new Algorithm("ring", RingAllgather::plan));
-            case ALLTOALL ->
-                List.of(
-                        new Algorithm("bruck", BruckAlltoall::plan),
-                        new Algorithm("pairwise", PairwiseAlltoall::plan),
-                        new Algorithm("streamed", StreamedAlltoall::plan, Catalogue::hasFewRanks));
-            case ALLTOALLV -> List.of(new Algorithm("pairwise", PairwiseAlltoallv::plan));
-            case REDUCE ->
-                List.of(
-                        new Algorithm("binomial", BinomialReduce::plan),
-                        new Algorithm("rabenseifner", RabenseifnerReduce::plan),
-                        new Algorithm("two-level", new TwoLevelReduce(BY_TABLE)));
-            case ALLREDUCE ->
-                List.of(
-                        new Algorithm(
-                                "direct", DirectAllreduce::plan, call -> call.size() <= DirectAllreduce.MAX_RANKS),
-                        new Algorithm("recursive-doubling", RecursiveDoublingAllreduce::plan),
-                        new Algorithm("rabenseifner", RabenseifnerAllreduce::plan),
-                        new Algorithm(
-                                "ring",
-                                RingAllreduce::plan,
-                                call -> call.shape().commutative()),
-                        new Algorithm("streamed", StreamedAllreduce::plan, Catalogue::hasFewTeams),
-                        new Algorithm("two-level", new TwoLevelAllreduce(BY_TABLE)));
-            case REDUCE_SCATTER ->
-                List.of(
-                        new Algorithm("halving", HalvingReduceScatter::plan),
-                        new Algorithm("pairwise", PairwiseReduceScatter::plan),
-                        new Algorithm("streamed", StreamedReduceScatter::plan, Catalogue::hasFewRanks));
-            case SCAN ->
-                List.of(
-                        new Algorithm("recursive-doubling", RecursiveDoublingScan::inclusive),
-                        new Algorithm("pipeline", PipelineScan::inclusive));
-            case EXSCAN ->
-                List.of(
-                        new Algorithm("recursive-doubling", RecursiveDoublingScan::exclusive),
-                        new Algorithm("pipeline", PipelineScan::exclusive));
-            case NEIGHBOR_ALLGATHER -> List.of(new Algorithm("direct", NeighborExchange::allgather));
-            case NEIGHBOR_ALLTOALL -> List.of(new Algorithm("direct", NeighborExchange::alltoall));
-        };
+        return Objects.requireNonNull(ALGORITHMS.get(collective));
     }
 
     static Optional<Algorithm> named(Collective collective, String name) {
@@ -127,17 +87,121 @@ final class Catalogue {
                 .findFirst();
     }
 
-    /** The algorithm of the table's first rule that covers the call and whose algorithm accepts it. */
-    static Algorithm choose(Call call) {
-        Collective collective = call.shape().collective();
-        for (Rule rule : SelectionTable.rules(collective)) {
-            if (rule.covers(call)) {
-                Algorithm algorithm = named(collective, rule.algorithm()).orElseThrow();
-                if (algorithm.accepts(call)) {
-                    return algorithm;
-                }
+    /** The algorithm that costs least, or of equals the first. Each collective's first takes any call. */
+    static Algorithm choose(CostModel call) {
+        return quickest(call).algorithm;
+    }
+
+    private static Priced quickest(CostModel call) {
+        List<Algorithm> algorithms = of(call.collective());
+        Priced best = new Priced(algorithms.get(0), CostModel.NEVER);
+        for (Algorithm algorithm : algorithms) {
+            double nanos = algorithm.nanos(call);
+            if (nanos < best.nanos) {
+                best = new Priced(algorithm, nanos);
             }
         }
-        throw new IllegalStateException("the selection table has no rule for " + call.shape());
+        return best;
+    }
+
+    private static List<Algorithm> list(Collective collective) {
+        return switch (collective) {
+            case BARRIER ->
+                List.of(
+                        new Algorithm("dissemination", DisseminationBarrier::plan, DisseminationBarrier::cost),
+                        new Algorithm("direct", DirectBarrier::plan, DirectBarrier::cost).forNetworks(),
+                        twoLevel(new TwoLevelBarrier(QUICKEST)));
+            case BCAST ->
+                List.of(
+                        new Algorithm("binomial", BinomialBcast::plan, BinomialBcast::cost),
+                        new Algorithm("scatter-allgather", ScatterAllgatherBcast::plan, ScatterAllgatherBcast::cost),
+                        new Algorithm("pipeline", PipelineBcast::plan, CostModel::chain),
+                        new Algorithm("direct", DirectBcast::plan, DirectBcast::cost).forNetworks(),
+                        streamed(StreamedBcast::plan, StreamedBcast::cost, CostModel::teams),
+                        new Algorithm("two-tree", TwoTree::bcast, TwoTree::cost).forNetworks(),
+                        twoLevel(new TwoLevelBcast(QUICKEST)));
+            case GATHER ->
+                List.of(
+                        new Algorithm("linear", LinearGather::plan, LinearGather::cost),
+                        new Algorithm("binomial", BinomialGather::plan, BinomialGather::cost));
+            case GATHERV -> List.of(new Algorithm("linear", LinearGather::plan));
+            // A scatter is a gather's messages in reverse, at the same cost.
+            case SCATTER ->
+                List.of(
+                        new Algorithm("linear", LinearScatter::plan, LinearGather::cost),
+                        new Algorithm("binomial", BinomialScatter::plan, BinomialGather::cost));
+            case SCATTERV -> List.of(new Algorithm("linear", LinearScatter::plan));
+            case ALLGATHER, ALLGATHERV ->
+                List.of(
+                        new Algorithm("direct", DirectAllgather::plan, DirectAllgather::cost),
+                        new Algorithm("bruck", BruckAllgather::plan, BruckAllgather::cost),
+                        new Algorithm("ring", RingAllgather::plan, RingAllgather::cost),
+                        streamed(StreamedAllgather::plan, StreamedAllgather::cost, StreamedAllgather::width));
+            case ALLTOALL ->
+                List.of(
+                        new Algorithm("pairwise", PairwiseAlltoall::plan, PairwiseAlltoall::cost),
+                        new Algorithm("bruck", BruckAlltoall::plan, BruckAlltoall::cost),
+                        streamed(StreamedAlltoall::plan, StreamedAlltoall::cost, CostModel::ranks));
+            case ALLTOALLV -> List.of(new Algorithm("pairwise", PairwiseAlltoallv::plan));
+            case REDUCE ->
+                List.of(
+                        new Algorithm("binomial", BinomialReduce::plan, BinomialReduce::cost),
+                        new Algorithm("rabenseifner", RabenseifnerReduce::plan, RabenseifnerReduce::cost),
+                        direct(DirectReduction::reduce).forNetworks(),
+                        streamed(StreamedReduce::plan, StreamedReduce::cost, StreamedReduce::width),
+                        new Algorithm("two-tree", TwoTree::reduce, TwoTree::cost)
+                                .onlyIf(call -> !call.keepsRankOrder())
+                                .forNetworks(),
+                        twoLevel(new TwoLevelReduce(QUICKEST)));
+            case ALLREDUCE ->
+                List.of(
+                        new Algorithm(
+                                "recursive-doubling",
+                                RecursiveDoublingAllreduce::plan,
+                                RecursiveDoublingAllreduce::cost),
+                        new Algorithm("rabenseifner", RabenseifnerAllreduce::plan, RabenseifnerAllreduce::cost),
+                        new Algorithm("ring", RingAllreduce::plan, RingAllreduce::cost)
+                                .onlyIf(call -> !call.keepsRankOrder()),
+                        direct(DirectReduction::allreduce),
+                        streamed(StreamedAllreduce::plan, StreamedAllreduce::cost, CostModel::teams),
+                        new Algorithm("two-tree", TwoTree::allreduce, TwoTree::cost).forNetworks(),
+                        twoLevel(new TwoLevelAllreduce(QUICKEST)));
+            case REDUCE_SCATTER ->
+                List.of(
+                        new Algorithm("pairwise", PairwiseReduceScatter::plan, PairwiseReduceScatter::cost),
+                        new Algorithm("halving", HalvingReduceScatter::plan, HalvingReduceScatter::cost),
+                        new Algorithm("ring", RingReduceScatter::plan, RingReduceScatter::cost)
+                                .onlyIf(call -> !call.keepsRankOrder())
+                                .forNetworks(),
+                        streamed(
+                                StreamedReduceScatter::plan,
+                                StreamedReduceScatter::cost,
+                                StreamedReduceScatter::width));
+            case SCAN -> scans(RecursiveDoublingScan::inclusive, PipelineScan::inclusive, DirectReduction::scan);
+            case EXSCAN -> scans(RecursiveDoublingScan::exclusive, PipelineScan::exclusive, DirectReduction::exscan);
+            case NEIGHBOR_ALLGATHER -> List.of(new Algorithm("direct", NeighborExchange::allgather));
+            case NEIGHBOR_ALLTOALL -> List.of(new Algorithm("direct", NeighborExchange::alltoall));
+        };
+    }
+
+    private static List<Algorithm> scans(Method doubling, Method pipeline, Method direct) {
+        return List.of(
+                new Algorithm("recursive-doubling", doubling, RecursiveDoublingScan::cost),
+                new Algorithm("pipeline", pipeline, PipelineScan::cost),
+                direct(direct).forNetworks());
+    }
+
+    private static Algorithm direct(Method reduction) {
+        return new Algorithm("direct", reduction, DirectReduction::cost).onlyIf(DirectReduction::fits);
+    }
+
+    private static Algorithm streamed(Method method, ToDoubleFunction<CostModel> cost, ToIntFunction<CostModel> width) {
+        return new Algorithm("streamed", method, cost)
+                .onlyIf(call -> Pipeline.fits(call, width.applyAsInt(call)))
+                .forNetworks();
+    }
+
+    private static Algorithm twoLevel(TwoLevel algorithm) {
+        return new Algorithm("two-level", algorithm, algorithm::cost).forNetworks();
     }
 }

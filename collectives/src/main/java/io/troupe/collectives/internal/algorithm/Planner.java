@@ -3,6 +3,7 @@ package io.troupe.collectives.internal.algorithm;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.schedule.Collective;
 import io.troupe.collectives.internal.schedule.Place;
 import io.troupe.collectives.internal.schedule.Schedule;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Turns a call into one rank's schedule, by the configured algorithm or else the table's. Immutable. */
+/** Turns a call into one rank's schedule, by the configured algorithm or else the one that costs least. Immutable. */
 public final class Planner {
     private static final String SECTION = "troupe.algorithms";
     private static final String SEGMENT_SIZE = SECTION + ".segment-size";
@@ -57,9 +58,10 @@ public final class Planner {
 
     public Schedule plan(Shape shape, Place place) {
         Call call = Call.of(shape, place, segmentSize);
+        CostModel model = CostModel.of(call);
         Algorithm algorithm = forced.get(shape.collective());
-        if (algorithm == null || !algorithm.accepts(call)) {
-            algorithm = Catalogue.choose(call);
+        if (algorithm == null || !algorithm.accepts(model)) {
+            algorithm = Catalogue.choose(model);
         }
         ScheduleBuilder steps = new ScheduleBuilder();
         algorithm.method().plan(steps, call);

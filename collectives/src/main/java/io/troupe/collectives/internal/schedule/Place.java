@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * Where a rank stands in its communicator, which is the same for all its calls.
  *
- * @param hosts for each rank, a number that it shares with the ranks on its host
+ * @param hosts for each rank, a small number, from 0, that it shares with the ranks on its host
  * @param sources the neighbours whose blocks arrive, in slot order; negative where a slot has none
  * @param destinations the neighbours that are sent to, likewise
  * @param cartesian whether block 2d+s belongs in the neighbour's slot 2d+1-s, even when both neighbours are one rank

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -20,27 +21,27 @@ class PlannerTest {
     @Test
     void aForcedAlgorithmIsUsed() {
         Scenario tiny = Scenario.of(Collective.ALLREDUCE, SIX_HOSTS, 8);
-        assertThat(tiny.plan(Planners.byTable(), 0).algorithm()).isEqualTo("direct");
+        assertThat(tiny.plan(Planners.automatic(), 0).algorithm()).isEqualTo("direct");
         assertThat(tiny.plan(Planners.forcing(Collective.ALLREDUCE, "ring"), 0).algorithm())
                 .isEqualTo("ring");
     }
 
     @Test
-    void aForcedAlgorithmLeavesACallThatItCannotTakeToTheTable() {
+    void aForcedAlgorithmLeavesACallThatItCannotTakeToTheCostModel() {
         Scenario large = Scenario.of(Collective.ALLREDUCE, SIX_HOSTS, 1 << 24).nonCommutative();
         assertThat(large.plan(Planners.forcing(Collective.ALLREDUCE, "ring"), 0).algorithm())
                 .isEqualTo("streamed");
-        Scenario wide = Scenario.of(Collective.ALLREDUCE, Scenario.hosts(17, 1), 8);
+        Scenario wide = Scenario.of(Collective.ALLREDUCE, Scenario.hosts(33, 1), 8);
         assertThat(wide.plan(Planners.forcing(Collective.ALLREDUCE, "direct"), 0)
                         .algorithm())
-                .isEqualTo("recursive-doubling");
+                .isEqualTo("two-level");
     }
 
     @Test
     void anUnknownAlgorithmIsRefusedWithTheChoices() {
-        assertThatThrownBy(() -> Planners.forcing(Collective.REDUCE_SCATTER, "ring"))
+        assertThatThrownBy(() -> Planners.forcing(Collective.REDUCE_SCATTER, "bruck"))
                 .isInstanceOf(ConfigException.class)
-                .hasMessageContainingAll("troupe.algorithms.reduce-scatter", "ring", "auto, halving, pairwise");
+                .hasMessageContainingAll("troupe.algorithms.reduce-scatter", "bruck", "auto, pairwise, halving");
     }
 
     @ParameterizedTest
@@ -52,20 +53,40 @@ class PlannerTest {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void theTableNamesRealAlgorithmsAndEndsWithOneThatTakesAnyCall(Collective collective) {
-        List<Rule> rules = SelectionTable.rules(collective);
-        assertThat(rules).extracting(Rule::algorithm).isSubsetOf(Planner.algorithms(collective));
-        Rule last = rules.get(rules.size() - 1);
-        assertThat(last)
-                .isEqualTo(
-                        new Rule(Rule.Ranks.ANY, Integer.MAX_VALUE, Rule.Measure.N, Long.MAX_VALUE, last.algorithm()));
-        Algorithm fallback = Catalogue.named(collective, last.algorithm()).orElseThrow();
-        assertThat(fallback.limit()).isSameAs(Algorithm.ANY_CALL);
+    @CsvSource({
+        "BARRIER,2,0,dissemination",
+        "BARRIER,4,0,dissemination",
+        "BCAST,2,1048576,binomial",
+        "BCAST,4,65536,binomial",
+        "REDUCE,2,1048576,binomial",
+        "ALLREDUCE,2,8,recursive-doubling",
+        "ALLREDUCE,2,65536,recursive-doubling",
+        "ALLREDUCE,2,1048576,rabenseifner",
+        "ALLREDUCE,4,8,direct",
+        "ALLREDUCE,8,8,direct",
+        "ALLREDUCE,4,8192,recursive-doubling",
+        "ALLREDUCE,4,33554432,rabenseifner",
+        "ALLREDUCE,3,1048576,ring",
+        "ALLGATHER,2,65536,direct",
+        "ALLGATHER,8,65536,direct",
+        "ALLTOALL,2,65536,pairwise",
+        "ALLTOALL,8,8,pairwise",
+        "REDUCE_SCATTER,2,65536,pairwise",
+        "REDUCE_SCATTER,4,8,pairwise"
+    })
+    void aFewRanksOnOneHostGet(Collective collective, int ranks, long bytes, String algorithm) {
+        assertThat(chosen(Scenario.of(collective, Scenario.hosts(ranks, ranks), bytes)))
+                .isEqualTo(algorithm);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"BARRIER", "BCAST", "REDUCE", "ALLREDUCE", "ALLGATHER", "SCAN", "EXSCAN"})
+    void aSmallCallOnAFewHostsMakesOneTrip(Collective collective) {
+        assertThat(chosen(Scenario.of(collective, SIX_HOSTS, 1024))).isEqualTo("direct");
     }
 
     @Test
-    void twoLevelsAreChosenOnlyWhereTeamsForm() {
+    void aFewRanksUseTwoLevelsOnlyWhereTeamsForm() {
         List<Integer> dealt = List.of(0, 1, 0, 1);
         assertThat(chosen(Scenario.of(Collective.ALLREDUCE, dealt, 8))).isEqualTo("two-level");
         assertThat(chosen(Scenario.of(Collective.ALLREDUCE, Scenario.hosts(4, 2), 8)
@@ -78,6 +99,6 @@ class PlannerTest {
     }
 
     private static String chosen(Scenario scenario) {
-        return scenario.plan(Planners.byTable(), 0).algorithm();
+        return scenario.plan(Planners.automatic(), 0).algorithm();
     }
 }

@@ -2,6 +2,7 @@ package io.troupe.collectives.internal.algorithm.movement;
 
 import io.troupe.collectives.internal.algorithm.pattern.BinomialTree;
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
 /**
@@ -20,5 +21,11 @@ public final class BinomialBcast {
         for (BinomialTree.Subtree child : tree.farthestFirst()) {
             steps.send(call.output(), child.head());
         }
+    }
+
+    public static double cost(CostModel call) {
+        // A rank's sends share its time, so the first child has the vector no sooner than the last.
+        int levels = call.log();
+        return call.trips(levels) + call.oneWay(2 * levels - 1, levels * (levels + 1) / 2.0 * call.bytes());
     }
 }

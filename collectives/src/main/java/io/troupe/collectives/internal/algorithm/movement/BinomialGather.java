@@ -2,6 +2,7 @@ package io.troupe.collectives.internal.algorithm.movement;
 
 import io.troupe.collectives.internal.algorithm.pattern.BinomialTree;
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 import java.util.function.Function;
@@ -24,5 +25,10 @@ public final class BinomialGather {
             steps.awaitAll();
             steps.send(blocksOf.apply(tree.own()), tree.parent());
         }
+    }
+
+    public static double cost(CostModel call) {
+        double moved = (call.ranks() - 1.0) * call.bytes();
+        return call.trips(call.log()) + call.exchange(call.log(), moved, moved);
     }
 }

@@ -1,6 +1,7 @@
 package io.troupe.collectives.internal.algorithm.movement;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.Pieces;
 import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
@@ -18,6 +19,12 @@ public final class BruckAllgather {
 
     public static void plan(ScheduleBuilder steps, Call call) {
         circulate(steps, call, call.received(), call.input(), NOBODY);
+    }
+
+    public static double cost(CostModel call) {
+        double moved = Math.max((call.ranks() - 1.0) * call.bytes(), (double) call.log() * call.longestBlock());
+        // Some ranks' runs wrap, and take two messages.
+        return call.trips(call.log()) + call.exchange(call.log() + 1, moved);
     }
 
     /** Nothing is sent to the rank {@code complete}, which has every block already. */

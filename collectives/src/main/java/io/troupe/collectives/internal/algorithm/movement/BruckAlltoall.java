@@ -1,6 +1,7 @@
 package io.troupe.collectives.internal.algorithm.movement;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.Pieces;
 import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
@@ -35,6 +36,15 @@ public final class BruckAlltoall {
         for (int slot = 0; slot < size; slot++) {
             steps.copy(slots.get(slot), received.get(call.ahead(-slot)));
         }
+    }
+
+    public static double cost(CostModel call) {
+        double moved = call.log() * call.ranks() / 2.0 * call.bytes();
+        // Its 2p small copies each cost about a quarter of a message within a host.
+        return call.trips(call.log())
+                + call.exchange(call.log(), moved)
+                + CostModel.copy(2 * moved + 2.0 * call.ranks() * call.bytes())
+                + call.withinTeam(call.collective(), 0).exchange(call.ranks() / 2.0, 0);
     }
 
     /** Pairs each run of slots that have the bit set with its place in a message, and counts those slots. */

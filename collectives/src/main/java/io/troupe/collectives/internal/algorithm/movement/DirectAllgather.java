@@ -1,6 +1,7 @@
 package io.troupe.collectives.internal.algorithm.movement;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.PairwiseExchange;
 import io.troupe.collectives.internal.algorithm.pattern.Pieces;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
@@ -16,5 +17,9 @@ public final class DirectAllgather {
         Pieces blocks = call.received();
         PairwiseExchange.plan(steps, call, peer -> call.input(), blocks::get);
         steps.copy(call.input(), blocks.get(call.rank()));
+    }
+
+    public static double cost(CostModel call) {
+        return PairwiseExchange.cost(call, (double) call.longestBlock());
     }
 }

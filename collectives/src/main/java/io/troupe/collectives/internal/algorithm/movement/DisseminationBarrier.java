@@ -1,6 +1,7 @@
 package io.troupe.collectives.internal.algorithm.movement;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
@@ -17,5 +18,9 @@ public final class DisseminationBarrier {
             steps.receive(Block.EMPTY, call.ahead(-distance));
             steps.awaitAll();
         }
+    }
+
+    public static double cost(CostModel call) {
+        return call.trips(call.log()) + call.exchange(call.log(), 0);
     }
 }

@@ -1,6 +1,7 @@
 package io.troupe.collectives.internal.algorithm.movement;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.Pieces;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
@@ -22,5 +23,10 @@ public final class LinearGather {
             steps.receive(blocks.get(call.ahead(distance)), call.ahead(distance));
         }
         steps.copy(call.input(), blocks.get(call.rank()));
+    }
+
+    public static double cost(CostModel call) {
+        double moved = (call.ranks() - 1.0) * call.bytes();
+        return call.trips(1) + call.oneWay(call.fan(), moved, moved);
     }
 }

@@ -1,6 +1,7 @@
 package io.troupe.collectives.internal.algorithm.movement;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.PairwiseExchange;
 import io.troupe.collectives.internal.algorithm.pattern.Pieces;
 import io.troupe.collectives.internal.schedule.Block;
@@ -24,5 +25,10 @@ public final class PairwiseAlltoall {
             PairwiseExchange.plan(steps, call, from, into);
             steps.copy(from.apply(call.rank()), into.apply(call.rank()));
         }
+    }
+
+    public static double cost(CostModel call) {
+        double slices = call.slices((double) call.segment());
+        return slices * PairwiseExchange.cost(call, call.bytes() / slices);
     }
 }

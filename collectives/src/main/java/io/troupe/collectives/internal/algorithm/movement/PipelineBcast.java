@@ -12,7 +12,7 @@ public final class PipelineBcast {
     private PipelineBcast() {}
 
     public static void plan(ScheduleBuilder steps, Call call) {
-        for (Call segment : call.slices(call.segment())) {
+        for (Call segment : call.slices(call.piece(call.agreedBytes()))) {
             if (!call.isRoot()) {
                 steps.receive(segment.output(), call.ahead(-1));
             }

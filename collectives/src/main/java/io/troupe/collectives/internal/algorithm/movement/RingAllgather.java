@@ -1,6 +1,7 @@
 package io.troupe.collectives.internal.algorithm.movement;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.Pieces;
 import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
@@ -30,5 +31,9 @@ public final class RingAllgather {
             }
             steps.awaitAll();
         }
+    }
+
+    public static double cost(CostModel call) {
+        return call.ring((double) call.longestBlock());
     }
 }

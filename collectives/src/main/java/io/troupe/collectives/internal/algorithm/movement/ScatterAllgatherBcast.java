@@ -2,8 +2,10 @@ package io.troupe.collectives.internal.algorithm.movement;
 
 import io.troupe.collectives.internal.algorithm.pattern.BinomialTree;
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.Pieces;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
+import java.util.stream.IntStream;
 
 /**
  * Van de Geijn's broadcast: scatter p pieces down a binomial tree, then allgather them, here by Bruck's method. Any size
@@ -19,5 +21,13 @@ public final class ScatterAllgatherBcast {
         BinomialScatter.descend(steps, tree, subtree -> pieces.range(subtree.first(), subtree.end()));
         steps.awaitAll();
         BruckAllgather.circulate(steps, call, pieces, pieces.get(call.rank()), call.root());
+    }
+
+    public static double cost(CostModel call) {
+        double moved = call.bytes() - (double) call.bytes() / call.ranks();
+        double scatter = IntStream.rangeClosed(1, call.log())
+                .mapToDouble(level -> call.message((double) call.bytes() / (1L << level)))
+                .sum();
+        return scatter + call.trips(call.log()) + call.exchange(call.log() + 1, moved);
     }
 }

@@ -8,19 +8,28 @@ import io.troupe.collectives.internal.schedule.Shape;
 import io.troupe.collectives.internal.schedule.Sizes;
 import io.troupe.collectives.internal.schedule.Space;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * One rank's call as an algorithm sees it. In place is already resolved: {@code input} is wherever the contribution
  * lies, and so may be {@code output} or a part of it.
  *
  * <p>Terms kept throughout: p is the number of ranks and n the bytes of the vector, or of one block. A <em>segment</em>
- * is what a pipeline moves at a time, and a <em>slab</em> is a few segments that go through every phase together.
+ * is what a rank works on at a time, a <em>slab</em> is a few segments that go through every phase together, and a
+ * <em>piece</em> is the part of a segment that is passed on at a time between hosts.
  *
  * @param segment bytes in a segment, a multiple of the unit
  */
 public record Call(Shape shape, Place place, Block input, Block output, long segment) {
-    private static final int SEGMENTS_IN_SLAB = 8;
+    static final int SEGMENTS_IN_SLAB = 8;
+
+    /** A small piece is passed on sooner, and a large one costs less to send. */
+    static final int PIECES_IN_SEGMENT = 8;
+
+    /** Pieces grow to a segment rather than outnumber this, which bounds a schedule's length. */
+    private static final long USUAL_MAX_PIECES = 1 << 14;
 
     /** Segments grow rather than outnumber this, which bounds a schedule's length. */
     private static final long MAX_SEGMENTS = 1 << 16;
@@ -57,6 +66,26 @@ public record Call(Shape shape, Place place, Block input, Block output, long seg
         return agreedBytes(shape);
     }
 
+    /** Where {@link #agreedBytes()} is a mean, the most that it is the mean of. */
+    public long longestAgreedBlock() {
+        return switch (shape.collective()) {
+            case ALLGATHER, ALLGATHERV, REDUCE_SCATTER ->
+                IntStream.range(0, size())
+                        .mapToLong(shape.received()::bytes)
+                        .max()
+                        .orElseThrow();
+            default -> agreedBytes();
+        };
+    }
+
+    /** Whether it reduces with an op that does not commute. */
+    public boolean keepsRankOrder() {
+        return switch (shape.collective()) {
+            case REDUCE, ALLREDUCE, REDUCE_SCATTER, SCAN, EXSCAN -> !shape.commutative();
+            default -> false;
+        };
+    }
+
     /** The rank that is {@code distance} further round the ring of all ranks; negative goes back. */
     public int ahead(int distance) {
         return floorMod(rank() + distance, size());
@@ -72,6 +101,19 @@ public record Call(Shape shape, Place place, Block input, Block output, long seg
 
     public long slab() {
         return segment * SEGMENTS_IN_SLAB;
+    }
+
+    /** The bytes of a piece, when so many are moved in all. Within one host it is a segment. */
+    public long piece(long moved) {
+        boolean oneHost = Collections.frequency(place.hosts(), place.hosts().get(0)) == size();
+        return oneHost
+                ? segment
+                : wholeItems(Math.max(segment / PIECES_IN_SEGMENT, Math.min(segment, moved / USUAL_MAX_PIECES)));
+    }
+
+    /** Rounds down to a multiple of the unit, but not to nothing. */
+    public long wholeItems(long bytes) {
+        return Math.max(1, bytes / unit()) * unit();
     }
 
     /** Cuts a call whose input and output are one length into calls on at most so many bytes; at least one. */

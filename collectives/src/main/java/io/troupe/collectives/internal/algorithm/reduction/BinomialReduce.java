@@ -2,6 +2,7 @@ package io.troupe.collectives.internal.algorithm.reduction;
 
 import io.troupe.collectives.internal.algorithm.pattern.BinomialTree;
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
@@ -32,5 +33,14 @@ public final class BinomialReduce {
                 steps.send(partial.value(), tree.parent());
             }
         }
+    }
+
+    public static double cost(CostModel call) {
+        double segments = call.slices((double) call.segment());
+        double segment = call.bytes() / segments;
+        return call.log()
+                * (call.message(segment)
+                        + (segments - 1) * call.oneWay(1, segment)
+                        + CostModel.reduce((double) call.bytes()));
     }
 }

@@ -1,6 +1,7 @@
 package io.troupe.collectives.internal.algorithm.reduction;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.Pieces;
 import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
@@ -25,6 +26,30 @@ final class Butterfly {
         this.nodes = Integer.highestOneBit(call.size());
         this.pairs = call.size() - nodes;
         this.node = nodeOf(rank);
+    }
+
+    /** log2 of the number of nodes. */
+    static int rounds(CostModel call) {
+        return Integer.numberOfTrailingZeros(Integer.highestOneBit(call.ranks()));
+    }
+
+    /** The bytes that a node sends while halving a vector. */
+    static double givenAway(CostModel call, double bytes) {
+        return bytes - bytes / Integer.highestOneBit(call.ranks());
+    }
+
+    /** The time of {@link #foldIn} or {@link #foldOut}. */
+    static double foldCost(CostModel call, double bytes) {
+        return Integer.bitCount(call.ranks()) == 1 ? 0 : call.message(bytes) + CostModel.reduce(bytes);
+    }
+
+    /** The time of {@link #reduceScatter}. */
+    static double halvingCost(CostModel call, double bytes) {
+        double moved = givenAway(call, bytes);
+        return foldCost(call, bytes)
+                + call.trips(rounds(call))
+                + call.exchange(rounds(call), moved)
+                + CostModel.reduce(moved);
     }
 
     int nodes() {

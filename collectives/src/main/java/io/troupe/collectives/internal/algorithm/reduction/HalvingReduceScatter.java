@@ -1,6 +1,7 @@
 package io.troupe.collectives.internal.algorithm.reduction;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.Pieces;
 import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
@@ -32,6 +33,20 @@ public final class HalvingReduceScatter {
             Block result = call.output().clip(delivered, shares.get(call.rank()).bytes());
             deliver(steps, butterfly, call.rank(), shares, result);
         }
+    }
+
+    public static double cost(CostModel call) {
+        double total = (double) call.bytes() * call.ranks();
+        double slabs = Math.max(1, Math.ceil(total / call.slab()));
+        // The last round may deliver the shares of two ranks. Past one slab, the shares of a slab are those of a few
+        // ranks, which all the data has to pass through.
+        double slab = total / slabs;
+        double unevenness = Math.min(Math.getExponent(slabs), call.log()) * slab;
+        return slabs
+                * (Butterfly.halvingCost(call, slab)
+                        + call.exchange(0, unevenness)
+                        + call.trips(1)
+                        + call.exchange(2, 2.0 * Math.min(call.bytes(), call.slab())));
     }
 
     private static void deliver(ScheduleBuilder steps, Butterfly butterfly, int rank, Pieces shares, Block result) {

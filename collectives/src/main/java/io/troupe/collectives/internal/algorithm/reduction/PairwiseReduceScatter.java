@@ -1,11 +1,11 @@
 package io.troupe.collectives.internal.algorithm.reduction;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.Pieces;
 import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 import io.troupe.collectives.internal.schedule.Sizes;
-import java.util.stream.IntStream;
 
 /**
  * Pairwise reduce-scatter, a segment of every share at a time: in round k a rank sends the rank k ahead its part of that
@@ -17,11 +17,15 @@ public final class PairwiseReduceScatter {
 
     public static void plan(ScheduleBuilder steps, Call call) {
         Sizes sizes = call.shape().received();
-        long longest =
-                IntStream.range(0, call.size()).mapToLong(sizes::bytes).max().orElseThrow();
-        for (long at : Pieces.starts(longest, call.segment())) {
+        for (long at : Pieces.starts(call.longestAgreedBlock(), call.segment())) {
             steps.scope(() -> planSegment(steps, call, Pieces.of(call.input(), sizes), at));
         }
+    }
+
+    public static double cost(CostModel call) {
+        double rounds = (call.ranks() - 1) * call.slices((double) call.segment());
+        double moved = (call.ranks() - 1.0) * call.bytes();
+        return call.trips(rounds) + call.exchange(rounds, moved) + CostModel.reduce(moved);
     }
 
     private static void planSegment(ScheduleBuilder steps, Call call, Pieces shares, long at) {

@@ -1,6 +1,7 @@
 package io.troupe.collectives.internal.algorithm.reduction;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
@@ -13,7 +14,7 @@ public final class PipelineScan {
     private PipelineScan() {}
 
     public static void inclusive(ScheduleBuilder steps, Call call) {
-        for (Call segment : call.slices(call.segment())) {
+        for (Call segment : call.slices(call.piece(call.agreedBytes()))) {
             Partial prefix = new Partial(steps, segment.input(), segment.output());
             if (call.rank() > 0) {
                 prefix.absorb(call.rank() - 1, true);
@@ -25,7 +26,7 @@ public final class PipelineScan {
 
     public static void exclusive(ScheduleBuilder steps, Call call) {
         DoubleBuffer buffers = new DoubleBuffer(steps);
-        for (Call segment : call.slices(call.segment())) {
+        for (Call segment : call.slices(call.piece(call.agreedBytes()))) {
             Block result = segment.output();
             if (call.rank() == 0) {
                 passOn(steps, call, segment.input());
@@ -42,6 +43,11 @@ public final class PipelineScan {
                 passOn(steps, call, extended);
             }
         }
+    }
+
+    public static double cost(CostModel call) {
+        double first = Math.min((double) call.bytes(), call.piece());
+        return call.chain() + CostModel.reduce(call.bytes() + (call.ranks() - 1) * first) + call.exchange(1, 0);
     }
 
     private static void passOn(ScheduleBuilder steps, Call call, Block prefix) {

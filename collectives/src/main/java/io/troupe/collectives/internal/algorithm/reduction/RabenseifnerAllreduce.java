@@ -1,6 +1,7 @@
 package io.troupe.collectives.internal.algorithm.reduction;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.Pieces;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
@@ -25,5 +26,16 @@ public final class RabenseifnerAllreduce {
             }
             butterfly.foldOut(slab.output());
         }
+    }
+
+    public static double cost(CostModel call) {
+        double slabs = call.slices((double) call.slab());
+        double slab = call.bytes() / slabs;
+        int rounds = Butterfly.rounds(call);
+        return slabs
+                * (Butterfly.halvingCost(call, slab)
+                        + call.trips(rounds)
+                        + call.exchange(rounds, Butterfly.givenAway(call, slab))
+                        + Butterfly.foldCost(call, slab));
     }
 }

@@ -1,9 +1,11 @@
 package io.troupe.collectives.internal.algorithm.reduction;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.Pieces;
 import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
+import java.util.stream.IntStream;
 
 /**
  * Rabenseifner's reduce, a slab at a time: reduce-scatter by recursive halving, then gather to the root by retracing
@@ -26,6 +28,15 @@ public final class RabenseifnerReduce {
                 gather(steps, butterfly, result, butterfly.nodeOf(call.root()));
             }
         }
+    }
+
+    public static double cost(CostModel call) {
+        double slabs = call.slices((double) call.slab());
+        double slab = call.bytes() / slabs;
+        double gather = IntStream.rangeClosed(1, Butterfly.rounds(call))
+                .mapToDouble(round -> call.message(slab / (1 << round)))
+                .sum();
+        return slabs * (Butterfly.halvingCost(call, slab) + gather);
     }
 
     private static void gather(ScheduleBuilder steps, Butterfly butterfly, Pieces result, int rootNode) {

@@ -1,6 +1,7 @@
 package io.troupe.collectives.internal.algorithm.reduction;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
 /**
@@ -25,5 +26,12 @@ public final class RecursiveDoublingAllreduce {
             }
             butterfly.foldOut(segment.output());
         }
+    }
+
+    public static double cost(CostModel call) {
+        double segments = call.slices((double) call.segment());
+        double segment = call.bytes() / segments;
+        double round = call.trips(1) + call.exchange(1, segment) + CostModel.reduce(segment);
+        return segments * (Butterfly.rounds(call) * round + 2 * Butterfly.foldCost(call, segment));
     }
 }

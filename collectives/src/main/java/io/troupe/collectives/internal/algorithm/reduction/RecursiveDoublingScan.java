@@ -1,7 +1,10 @@
 package io.troupe.collectives.internal.algorithm.reduction;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
+import io.troupe.collectives.internal.algorithm.pattern.Placement;
 import io.troupe.collectives.internal.schedule.Block;
+import io.troupe.collectives.internal.schedule.Collective;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
 /**
@@ -22,6 +25,20 @@ public final class RecursiveDoublingScan {
         for (Call segment : call.slices(call.segment())) {
             steps.scope(() -> shiftAndScan(steps, segment));
         }
+    }
+
+    public static double cost(CostModel call) {
+        double segments = call.slices((double) call.segment());
+        double segment = call.bytes() / segments;
+        Placement where = call.placement();
+        int shift = call.collective() == Collective.EXSCAN ? 1 : 0;
+        double nanos = shift * (call.trips(1) + call.exchange(1, segment, segment * where.mostRunsOnAHost()));
+        for (int distance = 1; distance < call.ranks() - shift; distance *= 2) {
+            // Only the ranks within this distance of a run's end send to another host.
+            double crossing = Math.min(where.mostOnAHost(), (double) distance * where.mostRunsOnAHost());
+            nanos += call.trips(1) + call.exchange(1, segment, crossing * segment) + CostModel.reduce(segment);
+        }
+        return segments * nanos;
     }
 
     private static void shiftAndScan(ScheduleBuilder steps, Call segment) {

@@ -2,6 +2,7 @@ package io.troupe.collectives.internal.algorithm.reduction;
 
 import io.troupe.collectives.internal.algorithm.movement.RingAllgather;
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.Pieces;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
@@ -25,5 +26,13 @@ public final class RingAllreduce {
             }
             RingAllgather.circulate(steps, call, result, (call.size() == 1 ? own : result).get(call.rank()));
         }
+    }
+
+    public static double cost(CostModel call) {
+        double rounds = 2 * (call.ranks() - 1) * call.slices((double) call.segment() * call.ranks());
+        double moved = 2 * (call.bytes() - (double) call.bytes() / call.ranks());
+        return call.trips(rounds)
+                + call.exchange(rounds, moved, moved * call.placement().mostOnAHost())
+                + CostModel.reduce(moved / 2);
     }
 }

@@ -1,7 +1,10 @@
 package io.troupe.collectives.internal.algorithm.twolevel;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
+import io.troupe.collectives.internal.algorithm.pattern.Chooser;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.algorithm.pattern.Method;
+import io.troupe.collectives.internal.algorithm.pattern.Teams;
 import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.Collective;
 import io.troupe.collectives.internal.schedule.Place;
@@ -21,7 +24,24 @@ final class Levels {
         this.steps = steps;
         this.call = call;
         this.oneLevel = oneLevel;
-        this.teams = Teams.of(call);
+        this.teams = Teams.orGroups(call);
+    }
+
+    /** The time of the leaders' phase and of these phases within a team, on so many bytes. */
+    static double cost(CostModel call, Chooser oneLevel, long bytes, Collective... withinTeam) {
+        boolean grouped = call.teams() == call.ranks();
+        int each = Teams.groupSize(call.ranks());
+        if (grouped && each == call.ranks()) {
+            return CostModel.NEVER;
+        }
+        double nanos = oneLevel.cost(
+                grouped
+                        ? call.amongSome(call.collective(), (call.ranks() + each - 1) / each, bytes)
+                        : call.amongLeaders(bytes));
+        for (Collective phase : withinTeam) {
+            nanos += oneLevel.cost(grouped ? call.amongSome(phase, each, bytes) : call.withinTeam(phase, bytes));
+        }
+        return nanos;
     }
 
     boolean leads() {
@@ -33,7 +53,7 @@ final class Levels {
     }
 
     int teamCount() {
-        return teams.leaders().size();
+        return teams.count();
     }
 
     /** Reduces the team's inputs to its leader, and says where the leader finds the result. */
@@ -41,27 +61,27 @@ final class Levels {
         if (alone()) {
             return input;
         }
-        withinTeam(oneLevel, Collective.REDUCE, input, into);
+        withinTeam(Collective.REDUCE, input, into);
         return into;
     }
 
     void bcastFromLeader(Block data) {
-        withinTeam(oneLevel, Collective.BCAST, data, data);
+        withinTeam(Collective.BCAST, data, data);
     }
 
     /** A phase rooted at the team's leader. */
-    void withinTeam(Method method, Collective collective, Block input, Block output) {
-        phase(method, teams.local(), teams.leader(), collective, input, output);
+    void withinTeam(Collective collective, Block input, Block output) {
+        phase(teams.local(), teams.leader(), collective, input, output);
     }
 
     /** A phase rooted at the call's root, which only leaders take part in. */
     void amongLeaders(Block input, Block output) {
         if (leads()) {
-            phase(oneLevel, teams.leaders(), call.root(), call.shape().collective(), input, output);
+            phase(teams.leaders(), call.root(), call.shape().collective(), input, output);
         }
     }
 
-    private void phase(Method method, List<Integer> ranks, int root, Collective collective, Block input, Block output) {
+    private void phase(List<Integer> ranks, int root, Collective collective, Block input, Block output) {
         Shape shape = new Shape(
                 collective,
                 ranks.indexOf(root),
@@ -73,6 +93,6 @@ final class Levels {
                 input.equals(output));
         List<Integer> hosts = ranks.stream().map(call.place().hosts()::get).toList();
         Place place = new Place(ranks.indexOf(call.rank()), hosts, List.of(), List.of(), false);
-        steps.phase(ranks, () -> method.plan(steps, new Call(shape, place, input, output, call.segment())));
+        steps.phase(ranks, () -> oneLevel.plan(steps, new Call(shape, place, input, output, call.segment())));
     }
 }

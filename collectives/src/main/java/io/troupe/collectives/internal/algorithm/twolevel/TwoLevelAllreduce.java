@@ -1,7 +1,9 @@
 package io.troupe.collectives.internal.algorithm.twolevel;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
-import io.troupe.collectives.internal.algorithm.pattern.Method;
+import io.troupe.collectives.internal.algorithm.pattern.Chooser;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
+import io.troupe.collectives.internal.schedule.Collective;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
 /**
@@ -10,7 +12,7 @@ import io.troupe.collectives.internal.schedule.ScheduleBuilder;
  *
  * @param oneLevel plans a phase with the algorithm that suits it
  */
-public record TwoLevelAllreduce(Method oneLevel) implements Method {
+public record TwoLevelAllreduce(Chooser oneLevel) implements TwoLevel {
     @Override
     public void plan(ScheduleBuilder steps, Call call) {
         Levels levels = new Levels(steps, call, oneLevel);
@@ -19,5 +21,11 @@ public record TwoLevelAllreduce(Method oneLevel) implements Method {
             levels.amongLeaders(levels.reduceToLeader(slab.input(), slab.output()), slab.output());
             levels.bcastFromLeader(slab.output());
         }
+    }
+
+    @Override
+    public double cost(CostModel call) {
+        return call.slices((double) call.slab())
+                * Levels.cost(call, oneLevel, Math.min(call.bytes(), call.slab()), Collective.REDUCE, Collective.BCAST);
     }
 }

@@ -1,8 +1,8 @@
 package io.troupe.collectives.internal.algorithm.twolevel;
 
-import io.troupe.collectives.internal.algorithm.movement.BinomialGather;
 import io.troupe.collectives.internal.algorithm.pattern.Call;
-import io.troupe.collectives.internal.algorithm.pattern.Method;
+import io.troupe.collectives.internal.algorithm.pattern.Chooser;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.Collective;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
@@ -13,12 +13,17 @@ import io.troupe.collectives.internal.schedule.ScheduleBuilder;
  *
  * @param oneLevel plans a phase with the algorithm that suits it
  */
-public record TwoLevelBarrier(Method oneLevel) implements Method {
+public record TwoLevelBarrier(Chooser oneLevel) implements TwoLevel {
     @Override
     public void plan(ScheduleBuilder steps, Call call) {
         Levels levels = new Levels(steps, call, oneLevel);
-        levels.withinTeam(BinomialGather::plan, Collective.GATHER, Block.EMPTY, Block.EMPTY);
+        levels.withinTeam(Collective.GATHER, Block.EMPTY, Block.EMPTY);
         levels.amongLeaders(Block.EMPTY, Block.EMPTY);
         levels.bcastFromLeader(Block.EMPTY);
+    }
+
+    @Override
+    public double cost(CostModel call) {
+        return Levels.cost(call, oneLevel, 0, Collective.GATHER, Collective.BCAST);
     }
 }

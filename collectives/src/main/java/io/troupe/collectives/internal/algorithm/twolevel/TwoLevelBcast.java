@@ -1,7 +1,9 @@
 package io.troupe.collectives.internal.algorithm.twolevel;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
-import io.troupe.collectives.internal.algorithm.pattern.Method;
+import io.troupe.collectives.internal.algorithm.pattern.Chooser;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
+import io.troupe.collectives.internal.schedule.Collective;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
 /**
@@ -10,11 +12,16 @@ import io.troupe.collectives.internal.schedule.ScheduleBuilder;
  *
  * @param oneLevel plans a phase with the algorithm that suits it
  */
-public record TwoLevelBcast(Method oneLevel) implements Method {
+public record TwoLevelBcast(Chooser oneLevel) implements TwoLevel {
     @Override
     public void plan(ScheduleBuilder steps, Call call) {
         Levels levels = new Levels(steps, call, oneLevel);
         levels.amongLeaders(call.output(), call.output());
         levels.bcastFromLeader(call.output());
+    }
+
+    @Override
+    public double cost(CostModel call) {
+        return Levels.cost(call, oneLevel, call.bytes(), Collective.BCAST);
     }
 }

@@ -1,8 +1,10 @@
 package io.troupe.collectives.internal.algorithm.twolevel;
 
 import io.troupe.collectives.internal.algorithm.pattern.Call;
-import io.troupe.collectives.internal.algorithm.pattern.Method;
+import io.troupe.collectives.internal.algorithm.pattern.Chooser;
+import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.schedule.Block;
+import io.troupe.collectives.internal.schedule.Collective;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
 /**
@@ -11,7 +13,7 @@ import io.troupe.collectives.internal.schedule.ScheduleBuilder;
  *
  * @param oneLevel plans a phase with the algorithm that suits it
  */
-public record TwoLevelReduce(Method oneLevel) implements Method {
+public record TwoLevelReduce(Chooser oneLevel) implements TwoLevel {
     @Override
     public void plan(ScheduleBuilder steps, Call call) {
         Levels levels = new Levels(steps, call, oneLevel);
@@ -22,5 +24,11 @@ public record TwoLevelReduce(Method oneLevel) implements Method {
             Block into = needsScratch ? scratch.slice(0, slab.input().bytes()) : slab.output();
             levels.amongLeaders(levels.reduceToLeader(slab.input(), into), slab.output());
         }
+    }
+
+    @Override
+    public double cost(CostModel call) {
+        return call.slices((double) call.slab())
+                * Levels.cost(call, oneLevel, Math.min(call.bytes(), call.slab()), Collective.REDUCE);
     }
 }

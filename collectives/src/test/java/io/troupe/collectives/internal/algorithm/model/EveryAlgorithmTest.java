@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Assume;
@@ -86,23 +87,39 @@ class EveryAlgorithmTest {
     }
 
     @Property(tries = 200, seed = "3")
-    void theTablesChoiceIsRight(
+    void theCostModelsChoiceIsRight(
             @ForAll Collective collective, @ForAll @IntRange(min = 1, max = 24) int size, @ForAll long seed) {
         Assume.that(!collective.name().startsWith("NEIGHBOR"));
         Random random = new Random(seed);
         Scenario small = draw(random, collective, size, random.nextInt(size), random.nextInt(40));
-        // Large units reach the table's bandwidth rows with few cells.
-        long unit = 1L << random.nextInt(20);
-        Trial.verify(
-                Planners.byTable(),
-                new Scenario(
-                        collective,
-                        small.hosts(),
-                        small.root(),
-                        small.counts(),
-                        unit,
-                        small.commutative(),
-                        small.inPlace()));
+        // Large units reach the choices for large calls with few cells.
+        Trial.verify(Planners.automatic(), inUnitsOf(1L << random.nextInt(20), small));
+    }
+
+    /** Long lanes go round their scratch space many times. Large units make uneven blocks worth spreading. */
+    @Property(tries = 600, seed = "5")
+    void aLongStreamIsRight(
+            @ForAll Collective collective, @ForAll @IntRange(min = 2, max = 12) int size, @ForAll long seed) {
+        Random random = new Random(seed);
+        List<String> streaming = Planner.algorithms(collective).stream()
+                .filter(Set.of("streamed", "two-tree")::contains)
+                .toList();
+        Assume.that(!streaming.isEmpty());
+        int count = random.nextInt(Scenario.hasOneVector(collective) ? 400 : 40);
+        Scenario scenario = inUnitsOf(1 << 16, draw(random, collective, size, random.nextInt(size), count));
+        String algorithm = streaming.get(random.nextInt(streaming.size()));
+        Trial.verify(Planners.forcing(collective, algorithm, (3 + random.nextInt(20)) * scenario.unit()), scenario);
+    }
+
+    private static Scenario inUnitsOf(long unit, Scenario small) {
+        return new Scenario(
+                small.collective(),
+                small.hosts(),
+                small.root(),
+                small.counts(),
+                unit,
+                small.commutative(),
+                small.inPlace());
     }
 
     private static Map<Integer, List<Long>> messageSizes(Schedule schedule) {

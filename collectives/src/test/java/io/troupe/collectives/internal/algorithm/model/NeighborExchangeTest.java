@@ -93,7 +93,7 @@ class NeighborExchangeTest {
                     Sizes.of(Arrays.stream(slots).mapToLong(slot -> slot.length).toArray());
             Shape shape = new Shape(
                     collective, 0, gathers ? own.total() : 0, gathers ? Sizes.NONE : own, received, 1, true, false);
-            schedules.add(Planners.byTable().plan(shape, place));
+            schedules.add(Planners.automatic().plan(shape, place));
             memories.add(new Memory(1, cells(place.rank(), own, 0, own.count()), new Cell[(int) received.total()], 0));
             expected.add(Arrays.stream(slots).flatMap(Arrays::stream).toArray(Cell[]::new));
         }

@@ -16,7 +16,7 @@ public final class Planners {
         return Planner.from(ConfigFactory.parseMap(settings).withFallback(DEFAULTS));
     }
 
-    public static Planner byTable() {
+    public static Planner automatic() {
         return with(Map.of());
     }
 

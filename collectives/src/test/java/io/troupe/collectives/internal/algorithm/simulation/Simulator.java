@@ -25,8 +25,7 @@ final class Simulator {
     private record Medium(double latency, double perMessage) {}
 
     private static final Medium SHARED_MEMORY = new Medium(200, 100);
-    private static final Medium NETWORK = new Medium(50_000, 2_000);
-    private static final double LINK_PER_BYTE = 0.32;
+    private static final double NETWORK_PER_MESSAGE = 2_000;
     private static final double COPY_PER_BYTE = 0.05;
     private static final double REDUCE_PER_BYTE = 0.05;
     private static final double LOCAL_STEP = 20;
@@ -91,10 +90,14 @@ final class Simulator {
             new PriorityQueue<>(Comparator.comparingDouble(Event::time).thenComparingLong(Event::order));
     private final List<Rank> ranks = new ArrayList<>();
     private final Rendezvous<Message> rendezvous;
+    private final Medium betweenHosts;
+    private final double portPerByte;
     private long eventCount;
     private double now;
 
-    private Simulator(List<Schedule> schedules, List<Integer> hostOfRank) {
+    private Simulator(List<Schedule> schedules, List<Integer> hostOfRank, Network network) {
+        betweenHosts = new Medium(network.latency(), NETWORK_PER_MESSAGE);
+        portPerByte = network.perByte();
         rendezvous = new Rendezvous<>(schedules.size());
         Map<Integer, Host> hosts = new HashMap<>();
         for (Schedule schedule : schedules) {
@@ -106,8 +109,8 @@ final class Simulator {
     }
 
     /** From when all ranks enter together until the last one leaves. */
-    static double nanos(List<Schedule> schedules, List<Integer> hostOfRank) {
-        Simulator simulator = new Simulator(schedules, hostOfRank);
+    static double nanos(List<Schedule> schedules, List<Integer> hostOfRank, Network network) {
+        Simulator simulator = new Simulator(schedules, hostOfRank, network);
         while (!simulator.events.isEmpty()) {
             Event event = simulator.events.remove();
             simulator.now = event.time();
@@ -205,12 +208,12 @@ final class Simulator {
             arrive(from, to, message, written.after(medium.latency()));
             return;
         }
-        Passage departed = sender.host.out().serve(written, 0, LINK_PER_BYTE, message.bytes);
+        Passage departed = sender.host.out().serve(written, 0, portPerByte, message.bytes);
         finishOne(from, message.ofSend, (message.bytes <= EAGER_LIMIT ? written : departed).last());
         // The two links carry a chunk at the same time, not one after the other.
-        Passage offered = departed.after(-Math.min(message.bytes, CHUNK) * LINK_PER_BYTE);
+        Passage offered = departed.after(-Math.min(message.bytes, CHUNK) * portPerByte);
         at(offered.first(), () -> {
-            Passage entered = ranks.get(to).host.in().serve(offered, 0, LINK_PER_BYTE, message.bytes);
+            Passage entered = ranks.get(to).host.in().serve(offered, 0, portPerByte, message.bytes);
             arrive(from, to, message, entered.after(medium.latency()));
         });
     }
@@ -244,7 +247,7 @@ final class Simulator {
     }
 
     private Medium medium(int from, int to) {
-        return ranks.get(from).host.equals(ranks.get(to).host) ? SHARED_MEMORY : NETWORK;
+        return ranks.get(from).host.equals(ranks.get(to).host) ? SHARED_MEMORY : betweenHosts;
     }
 
     private Passage atOnce() {

@@ -7,11 +7,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Prints, as CSV, the simulated time of every algorithm over a grid of calls, and how the table's choice compares.
+ * Prints, as CSV, the simulated time of every algorithm over a grid of calls, and how the cost model's choice compares.
  * Arguments: the rank counts, separated by commas, then any collectives to keep to.
  */
 public final class Survey {
@@ -29,6 +30,14 @@ public final class Survey {
         Scenario scenario() {
             return Scenario.of(collective, Scenario.hosts(ranks, ranksPerHost), bytes);
         }
+
+        boolean onOneHost() {
+            return ranksPerHost == ranks;
+        }
+
+        List<Network> networks() {
+            return onOneHost() ? List.of(Network.ZONE) : Network.CLOUD;
+        }
     }
 
     private Survey() {}
@@ -36,19 +45,12 @@ public final class Survey {
     public static void main(String[] args) {
         List<Collective> named =
                 Arrays.stream(args).skip(1).map(Collective::valueOf).toList();
-        System.out.println("collective,ranks,ranks a host,bytes,chosen,best,chosen/best,microseconds");
+        System.out.println(
+                "collective,ranks,ranks a host,bytes,network,chosen,best,chosen/best,chosen/limit,microseconds");
         for (Collective collective : named.isEmpty() ? WITH_A_CHOICE : named) {
             Arrays.stream(args[0].split(",", -1))
                     .flatMap(ranks -> points(collective, Integer.parseInt(ranks)).stream())
-                    .forEach(point -> System.out.printf(
-                            "%s,%d,%d,%d,%s%n",
-                            collective,
-                            point.ranks(),
-                            point.ranksPerHost(),
-                            point.bytes(),
-                            Contest.of(point.scenario(), MAX_STEPS)
-                                    .map(Survey::columns)
-                                    .orElse("too long to simulate,,,")));
+                    .forEach(Survey::print);
         }
     }
 
@@ -68,10 +70,27 @@ public final class Survey {
         return points;
     }
 
-    private static String columns(Contest contest) {
-        String times = contest.nanos().entrySet().stream()
-                .map(entry -> String.format(Locale.ROOT, "%s=%.1f", entry.getKey(), entry.getValue() / 1000))
-                .collect(Collectors.joining(" "));
-        return String.format(Locale.ROOT, "%s,%s,%.2f,%s", contest.chosen(), contest.best(), contest.regret(), times);
+    private static void print(Point point) {
+        String call = "%s,%d,%d,%d".formatted(point.collective(), point.ranks(), point.ranksPerHost(), point.bytes());
+        Map<Network, Contest> contests = Contest.of(point.scenario(), point.networks(), MAX_STEPS);
+        if (contests.isEmpty()) {
+            System.out.println(call + ",,too long to simulate,,,,");
+        }
+        contests.forEach((network, contest) -> {
+            double limit = network.limit(point.collective(), point.scenario().hosts(), point.bytes());
+            System.out.printf(
+                    Locale.ROOT,
+                    "%s,%s,%s,%s,%.2f,%s,%s%n",
+                    call,
+                    point.onOneHost() ? "none" : network,
+                    contest.chosen(),
+                    contest.best(),
+                    contest.regret(),
+                    point.onOneHost() ? "" : String.format(Locale.ROOT, "%.2f", contest.chosenNanos() / limit),
+                    contest.nanos().entrySet().stream()
+                            .map(entry ->
+                                    String.format(Locale.ROOT, "%s=%.1f", entry.getKey(), entry.getValue() / 1000))
+                            .collect(Collectors.joining(" ")));
+        });
     }
 }
