@@ -8,8 +8,8 @@ import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 import java.util.function.Function;
 
 /**
- * Gather up a binomial tree, for equal blocks. Any size and root; ceil(log2 p) latencies, and the root receives (p - 1)n
- * straight into its output. An inner rank holds its subtree's blocks in scratch space, so this is for small blocks.
+ * Gather up a binomial tree, for equal blocks. Any size and root; ceil(log2 p) latencies, and the root receives (p -
+ * 1)n straight into its output. An inner rank holds its subtree's blocks in scratch space, so this is for small blocks.
  */
 public final class BinomialGather {
     private BinomialGather() {}

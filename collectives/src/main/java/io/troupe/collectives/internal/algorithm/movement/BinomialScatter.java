@@ -7,8 +7,8 @@ import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 import java.util.function.Function;
 
 /**
- * Scatter down a binomial tree, for equal blocks. Any size and root; ceil(log2 p) latencies, and the root sends (p - 1)n
- * straight from its input. An inner rank holds its subtree's blocks in scratch space, so this is for small blocks.
+ * Scatter down a binomial tree, for equal blocks. Any size and root; ceil(log2 p) latencies, and the root sends (p -
+ * 1)n straight from its input. An inner rank holds its subtree's blocks in scratch space, so this is for small blocks.
  */
 public final class BinomialScatter {
     private BinomialScatter() {}

@@ -8,9 +8,10 @@ import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 import java.util.List;
 
 /**
- * Bruck's allgather. In round k a rank holds the 2^k blocks from its own onwards, and fetches the next 2^k from the rank
- * that far ahead. Blocks go straight to their final places, so there is neither scratch space nor a closing rotation; a
- * run that wraps past the last rank is two messages. Any size, and unequal blocks; ceil(log2 p) latencies, (p - 1)n bytes.
+ * Bruck's allgather. In round k a rank holds the 2^k blocks from its own onwards, and fetches the next 2^k from the
+ * rank that far ahead. Blocks go straight to their final places, so there is neither scratch space nor a closing
+ * rotation; a run that wraps past the last rank is two messages. Any size, and unequal blocks; ceil(log2 p) latencies,
+ * (p - 1)n bytes.
  */
 public final class BruckAllgather {
     private static final int NOBODY = -1;

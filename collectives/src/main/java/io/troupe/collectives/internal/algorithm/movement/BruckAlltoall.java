@@ -8,8 +8,8 @@ import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 import java.util.function.BiConsumer;
 
 /**
- * Bruck's alltoall, for small equal blocks. Slot i starts with the block for the rank i ahead. In round k the slots with
- * bit k set move 2^k ranks on, in one message, so slot i ends with the block from the rank i behind. Any size;
+ * Bruck's alltoall, for small equal blocks. Slot i starts with the block for the rank i ahead. In round k the slots
+ * with bit k set move 2^k ranks on, in one message, so slot i ends with the block from the rank i behind. Any size;
  * ceil(log2 p) latencies, about pn/2 bytes in each, and 2pn of scratch space.
  */
 public final class BruckAlltoall {

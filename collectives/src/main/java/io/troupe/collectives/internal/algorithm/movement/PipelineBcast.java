@@ -4,9 +4,9 @@ import io.troupe.collectives.internal.algorithm.pattern.Call;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
 /**
- * Broadcast along a chain that starts at the root: a rank forwards one segment while it receives the next. Any size and
- * root. Each link carries n once, but the last rank waits p - 1 segment times for its first, so it suits vectors of
- * many more segments than there are ranks.
+ * Broadcast along a chain that starts at the root: a rank forwards one piece while it receives the next. Any size and
+ * root. Each link carries n once, but the last rank waits p - 1 piece times for its first, so it suits vectors of
+ * many more pieces than there are ranks.
  */
 public final class PipelineBcast {
     private PipelineBcast() {}

@@ -8,8 +8,9 @@ import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 import java.util.stream.IntStream;
 
 /**
- * Van de Geijn's broadcast: scatter p pieces down a binomial tree, then allgather them, here by Bruck's method. Any size
- * and root; 2 ceil(log2 p) latencies and under 2n bytes a rank. The root only sends, so its buffer may be read-only.
+ * Van de Geijn's broadcast: scatter p pieces down a binomial tree, then allgather them, here by Bruck's method. Any
+ * size and root; 2 ceil(log2 p) latencies and under 2n bytes a rank. The root only sends, so its buffer may be
+ * read-only.
  */
 public final class ScatterAllgatherBcast {
     private ScatterAllgatherBcast() {}

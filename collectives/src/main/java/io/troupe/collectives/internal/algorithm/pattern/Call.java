@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
  *
  * <p>Terms kept throughout: p is the number of ranks and n the bytes of the vector, or of one block. A <em>segment</em>
  * is what a rank works on at a time, a <em>slab</em> is a few segments that go through every phase together, and a
- * <em>piece</em> is the part of a segment that is passed on at a time between hosts.
+ * <em>piece</em> is what a chain of ranks passes on at a time: part of a segment between hosts, and all of it within
+ * one.
  *
  * @param segment bytes in a segment, a multiple of the unit
  */

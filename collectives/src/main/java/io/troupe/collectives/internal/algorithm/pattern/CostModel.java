@@ -3,9 +3,9 @@ package io.troupe.collectives.internal.algorithm.pattern;
 import io.troupe.collectives.internal.schedule.Collective;
 
 /**
- * What all ranks agree on about a call, and what its messages cost, in nanoseconds. Each algorithm works out its time from
- * these, and the quickest runs. Nothing here is measured while a program runs, because the choice fixes the order in which
- * operands combine, and so the bits of a result.
+ * What all ranks agree on about a call, and what its messages cost, in nanoseconds. Each algorithm works out its time
+ * from these, and the quickest runs. Nothing here is measured while a program runs, because the choice fixes the order
+ * in which operands combine, and so the bits of a result.
  *
  * @param bytes n, which is {@link Call#agreedBytes()}
  * @param longestBlock where n is a mean, the most that it is the mean of; else n
@@ -132,7 +132,10 @@ public record CostModel(
         return trips(1) + oneWay(1, length) + copy(Math.min(length, FRAME_BYTES));
     }
 
-    /** What a message for each other rank counts as. Within a host, those beyond a few find their rings out of the cache. */
+    /**
+     * What a message for each other rank counts as. Within a host, those beyond a few find their rings out of the
+     * cache.
+     */
     public double fan() {
         return ranks() - 1 + (spansHosts() ? 0 : Math.max(0, ranks() - CACHED_RINGS));
     }

@@ -11,10 +11,9 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * Swaps blocks with every other rank directly. At turn t rank r meets rank t - r, so the two agree on their
- * turn. As all ranks keep that one order, each may have as many turns under way as suits it
- * without deadlock. In place, it takes as many at a time as fit a slab of scratch space. Otherwise it starts a turn whenever
- * its oldest one ends.
+ * Swaps blocks with every other rank directly. At turn t rank r meets rank t - r, so the two agree on their turn. As
+ * all ranks keep that one order, each may have as many turns under way as suits it without deadlock. In place, it takes
+ * as many at a time as fit a slab of scratch space. Otherwise it starts a turn whenever its oldest one ends.
  */
 public final class PairwiseExchange {
     /** Up to this many peers sends go first, for latency; beyond, receives do, so that messages find them posted. */

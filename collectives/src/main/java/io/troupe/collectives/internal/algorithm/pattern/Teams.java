@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * A call's ranks in teams, as one rank sees them. A team is all the ranks of a host, wherever they stand. For an op that
- * does not commute it is a run of consecutive ranks on one host, so that order is kept.
+ * A call's ranks in teams, as one rank sees them. A team is all the ranks of a host, wherever they stand. For an op
+ * that does not commute it is a run of consecutive ranks on one host, so that order is kept.
  *
  * @param local this rank's team, in rank order
  * @param leaders one rank for each team, in the order of the teams' first ranks: the root for its own, else the first

@@ -8,9 +8,9 @@ import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 import java.util.function.IntUnaryOperator;
 
 /**
- * Each rank sends its vector to every rank whose result needs it, and that one reduces them in rank order itself. Any op.
- * Up to p - 1 messages a slice, but none waits for another: there is one trip, and ranks that share a core each need it
- * only once. At most two slabs of scratch space.
+ * Each rank sends its vector to every rank whose result needs it, and that one reduces them in rank order itself. Any
+ * op. Up to p - 1 messages a slice, but none waits for another: there is one trip, and ranks that share a core each
+ * need it only once. At most two slabs of scratch space.
  */
 public final class DirectReduction {
     /** A rank's sends and receives are all under way at once. */

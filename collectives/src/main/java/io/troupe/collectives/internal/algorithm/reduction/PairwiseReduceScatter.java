@@ -8,9 +8,9 @@ import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 import io.troupe.collectives.internal.schedule.Sizes;
 
 /**
- * Pairwise reduce-scatter, a segment of every share at a time: in round k a rank sends the rank k ahead its part of that
- * rank's share, and reduces what comes from the rank k behind. Any op, size and shares. p - 1 rounds a segment, and each
- * byte crosses a link once. At most two segments of scratch space, and none for a commutative op out of place.
+ * Pairwise reduce-scatter, a segment of every share at a time: in round k a rank sends the rank k ahead its part of
+ * that rank's share, and reduces what comes from the rank k behind. Any op, size and shares. p - 1 rounds a segment,
+ * and each byte crosses a link once. At most two segments of scratch space, and none for a commutative op out of place.
  */
 public final class PairwiseReduceScatter {
     private PairwiseReduceScatter() {}

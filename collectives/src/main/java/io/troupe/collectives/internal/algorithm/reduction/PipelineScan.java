@@ -6,9 +6,9 @@ import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
 /**
- * Scan along the chain of ranks: each extends the prefix of one segment while it sends the last one on. Any op and size.
- * Each link carries n once, but the last rank waits p - 1 segment times for its first. The inclusive form needs no
- * scratch space, the exclusive one two segments.
+ * Scan along the chain of ranks: each extends the prefix of one piece while it sends the last one on. Any op and size.
+ * Each link carries n once, but the last rank waits p - 1 piece times for its first. The inclusive form needs no
+ * scratch space, the exclusive one two pieces.
  */
 public final class PipelineScan {
     private PipelineScan() {}

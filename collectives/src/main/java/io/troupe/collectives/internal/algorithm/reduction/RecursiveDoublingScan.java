@@ -9,8 +9,8 @@ import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
 /**
  * Scan by recursive doubling (Hillis and Steele), a segment at a time: in round k a rank sends its prefix 2^k ahead and
- * puts the one from 2^k behind on its left. Any op and size; ceil(log2 p) rounds of n bytes, and at most two segments of
- * scratch space. The exclusive form first shifts every contribution one rank up, then scans ranks 1 and above.
+ * puts the one from 2^k behind on its left. Any op and size; ceil(log2 p) rounds of n bytes, and at most two segments
+ * of scratch space. The exclusive form first shifts every contribution one rank up, then scans ranks 1 and above.
  */
 public final class RecursiveDoublingScan {
     private RecursiveDoublingScan() {}

@@ -7,10 +7,10 @@ import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
 /**
- * Ring reduce-scatter, a segment of every share at a time: each goes once round the ring collecting contributions, and ends
- * at its rank. Shares start at different ranks, so the op must commute. Any size and shares; p - 1 rounds a segment. A rank
- * talks to two others only, so with consecutive ranks on each host a byte of the vector leaves a host once. Two segments of
- * scratch space.
+ * Ring reduce-scatter, a segment of every share at a time: each goes once round the ring collecting contributions, and
+ * ends at its rank. Shares start at different ranks, so the op must commute. Any size and shares; p - 1 rounds a
+ * segment. A rank talks to two others only, so with consecutive ranks on each host a byte of the vector leaves a host
+ * once. Two segments of scratch space.
  */
 public final class RingReduceScatter {
     private RingReduceScatter() {}

@@ -5,8 +5,8 @@ import java.util.List;
 
 /**
  * A member's place in a binary tree that has the members in order from left to right. They are numbered from 1 + {@code
- * shift}, and of any range the one whose number has the most trailing zero bits is on top. So those with odd numbers are
- * leaves, and no member has children both at shift 0 and at shift 1.
+ * shift}, and of any range the one whose number has the most trailing zero bits is on top. So those with odd numbers
+ * are leaves, and no member has children both at shift 0 and at shift 1.
  *
  * @param depth 0 at the top
  * @param childrenBefore how many of the children, which are in order, come before this member

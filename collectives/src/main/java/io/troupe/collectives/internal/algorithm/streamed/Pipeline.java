@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.function.IntConsumer;
 
 /**
- * Moves data through a series of hops without letting a port idle. The data is in lanes, and a <em>chunk</em> is one piece
- * of each lane. A chunk's hops are {@code depth} ticks apart, and a tick waits only for the transfers of {@code depth}
- * ticks before, which are at most a slab for each hop. Two ranks give a message the same hop, so they post it in the same
- * tick and cannot deadlock. If they have several at one hop, they must add them in the same order.
+ * Moves data through a series of hops without letting a port idle. The data is in lanes, and a <em>chunk</em> is one
+ * piece of each lane. A chunk's hops are {@code depth} ticks apart, and a tick waits only for the transfers of {@code
+ * depth} ticks before, which are at most a slab for each hop. Two ranks give a message the same hop, so they post it in
+ * the same tick and cannot deadlock. If they have several at one hop, they must add them in the same order.
  */
 public final class Pipeline {
     /** The most lanes, and the most pieces that are under way at one hop. */
@@ -23,7 +23,9 @@ public final class Pipeline {
 
     private static final int LEAST_DEPTH = 2;
 
-    /** A short lane is cut into this many pieces, if that leaves them half their usual size, so that its hops overlap. */
+    /**
+     * A short lane is cut into this many pieces, if that leaves them half their usual size, so that its hops overlap.
+     */
     private static final int WANTED_CHUNKS = 4;
 
     private record Stage(int hop, IntConsumer addSteps) {}
@@ -61,8 +63,9 @@ public final class Pipeline {
     }
 
     /**
-     * The time of hops between leaders that overlap from chunk to chunk. Either the busiest port sets it, or the last chunk,
-     * which waits behind the others at its first hop. At each hop a leader sends or receives so many messages and bytes.
+     * The time of hops between leaders that overlap from chunk to chunk. Either the busiest port sets it, or the last
+     * chunk, which waits behind the others at its first hop. At each hop a leader sends or receives so many messages
+     * and bytes.
      */
     static double cost(CostModel call, int hops, int busyHops, double chunks, double messages, double bytes) {
         CostModel leaders = call.amongLeaders(call.bytes());
@@ -110,8 +113,8 @@ public final class Pipeline {
     }
 
     /**
-     * Reduces lanes from left to right. The one at {@code own} is only read, and the others are scratch space. {@code into} is
-     * either that one or apart from all.
+     * Reduces lanes from left to right. The one at {@code own} is only read, and the others are scratch space. {@code
+     * into} is either that one or apart from all.
      */
     void fold(int hop, List<Lane> operands, int own, Lane into) {
         if (operands.size() == 1) {

@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Allgather at the speed of the hosts' ports. The blocks of a run of ranks are a lane. Their leader collects it and sends it to
- * the other leaders, and all pass it through their teams. A run that has much more than its part of the data would wait for its
- * own port, so it is broadcast in shares instead. Any blocks. One trip, or two for such a run, and a block enters a host once.
- * No scratch space.
+ * Allgather at the speed of the hosts' ports. The blocks of a run of ranks are a lane. Their leader collects it and
+ * sends it to the other leaders, and all pass it through their teams. A run that has much more than its part of the
+ * data would wait for its own port, so it is broadcast in shares instead. Any blocks. One trip, or two for such a run,
+ * and a block enters a host once. No scratch space.
  */
 public final class StreamedAllgather {
     private static final int DIRECT = -1;
@@ -87,7 +87,10 @@ public final class StreamedAllgather {
         return best;
     }
 
-    /** Brings a part to the leader by hop 0. Every rank of the run sends something for its first part, even if it is empty. */
+    /**
+     * Brings a part to the leader by hop 0. Every rank of the run sends something for its first part, even if it is
+     * empty.
+     */
     private static void collect(Pipeline pipeline, Call call, int leader, Part part) {
         for (int rank = part.run().first(); rank < part.run().end(); rank++) {
             Block block = call.received().get(rank);

@@ -8,8 +8,8 @@ import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
 /**
  * Allreduce at the speed of the hosts' ports. Each leader owns a share of the vector. Each team reduces a piece to its
- * leader, which sends it to the owner. That reduces the teams' pieces in order and sends the result back. Any op. Two trips
- * between hosts, which overlap from chunk to chunk, and less than 2n through each port. A slab of scratch space.
+ * leader, which sends it to the owner. That reduces the teams' pieces in order and sends the result back. Any op. Two
+ * trips between hosts, which overlap from chunk to chunk, and less than 2n through each port. A slab of scratch space.
  */
 public final class StreamedAllreduce {
     private StreamedAllreduce() {}

@@ -5,8 +5,8 @@ import io.troupe.collectives.internal.algorithm.pattern.CostModel;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
 /**
- * Each pair of ranks swaps its equal blocks directly, with many pieces under way. One trip, and each byte crosses a link
- * once. In place it needs a slab of scratch space, and else none.
+ * Each pair of ranks swaps its equal blocks directly, with many pieces under way. One trip, and each byte crosses a
+ * link once. In place it needs a slab of scratch space, and else none.
  */
 public final class StreamedAlltoall {
     private StreamedAlltoall() {}

@@ -7,9 +7,9 @@ import io.troupe.collectives.internal.algorithm.pattern.Teams;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 
 /**
- * Broadcast at the speed of the hosts' ports. The root deals a share of the vector to each other leader, which sends its
- * pieces on to the rest. Every leader passes all pieces through its team. Two trips between hosts, which overlap from chunk
- * to chunk, and at most n through each port. No scratch space.
+ * Broadcast at the speed of the hosts' ports. The root deals a share of the vector to each other leader, which sends
+ * its pieces on to the rest. Every leader passes all pieces through its team. Two trips between hosts, which overlap
+ * from chunk to chunk, and at most n through each port. No scratch space.
  */
 public final class StreamedBcast {
     private StreamedBcast() {}

@@ -8,9 +8,10 @@ import io.troupe.collectives.internal.schedule.ScheduleBuilder;
 import java.util.List;
 
 /**
- * Reduce at the speed of the hosts' ports. The leaders of the teams other than the root's each own a share of the vector. An owner reduces
- * the teams' pieces of its share in order, and sends the result to the root. Of two teams, the root's owns it all. Any op and
- * root. Two trips between hosts, which overlap from chunk to chunk, and n through each port. Two slabs of scratch space.
+ * Reduce at the speed of the hosts' ports. Each leader outside the root's team owns a share of the vector. An owner
+ * reduces the teams' pieces of its share in order, and sends the result to the root. Of two teams, the root's owns it
+ * all. Any op and root. Two trips between hosts, which overlap from chunk to chunk, and n through each port. Two slabs
+ * of scratch space.
  */
 public final class StreamedReduce {
     private StreamedReduce() {}
@@ -46,7 +47,9 @@ public final class StreamedReduce {
         pipeline.run();
     }
 
-    /** Twice the lanes, so half a slab is under way: results wait at an owner's port behind all that it has sent ahead. */
+    /**
+     * Twice the lanes, so half a slab is under way: results wait at an owner's port behind all that it has sent ahead.
+     */
     public static int width(CostModel call) {
         return 2 * Math.max(1, call.teams() - 1);
     }

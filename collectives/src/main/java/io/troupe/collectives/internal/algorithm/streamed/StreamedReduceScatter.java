@@ -11,9 +11,10 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Reduce-scatter at the speed of the hosts' ports. The shares of a run of ranks are a lane, which their leader owns. Each team
- * reduces a piece to its leader, which sends it to the owner. That reduces the teams' pieces in order and hands out the result.
- * Any op and shares. One trip, and a byte of the vector leaves a host once. Under four slabs of scratch space.
+ * Reduce-scatter at the speed of the hosts' ports. The shares of a run of ranks are a lane, which their leader owns.
+ * Each team reduces a piece to its leader, which sends it to the owner. That reduces the teams' pieces in order and
+ * hands out the result. Any op and shares. One trip, and a byte of the vector leaves a host once. Under four slabs of
+ * scratch space.
  */
 public final class StreamedReduceScatter {
     private StreamedReduceScatter() {}

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A team's ranks in a line that starts at its leader. Pieces pass along it, so each rank does an equal share of the work. */
+/**
+ * A team's ranks in a line that starts at its leader. Pieces pass along it, so each rank does an equal share of the
+ * work.
+ */
 final class TeamChain {
     private final Pipeline pipeline;
     private final Teams teams;
@@ -34,8 +37,8 @@ final class TeamChain {
     }
 
     /**
-     * Reduces a lane over the team, so that the leader has it by {@code hop}, and returns where. A rank that has to combine
-     * anything does so in {@code room}, which must hold a piece for two hops.
+     * Reduces a lane over the team, so that the leader has it by {@code hop}, and returns where. A rank that has to
+     * combine anything does so in {@code room}, which must hold a piece for two hops.
      */
     Lane reduceToLeader(int hop, Lane input, Supplier<Lane> room) {
         Lane partial = input;
@@ -50,8 +53,8 @@ final class TeamChain {
     }
 
     /**
-     * Reduces a lane over all ranks: to each leader by hop 0, and in the teams' order to the one that owns it, which has it in
-     * {@code result} at hop 1.
+     * Reduces a lane over all ranks: to each leader by hop 0, and in the teams' order to the one that owns it, which
+     * has it in {@code result} at hop 1.
      */
     void reduceToOwner(int owner, Lane input, Supplier<Lane> room, Lane result) {
         Lane partial = reduceToLeader(0, input, room);
@@ -76,8 +79,8 @@ final class TeamChain {
     }
 
     /**
-     * Takes a lane that a team's leader has by hop 0 to all ranks. It leaves that leader once, for the one that {@code share}
-     * picks, which sends it to the rest.
+     * Takes a lane that a team's leader has by hop 0 to all ranks. It leaves that leader once, for the one that {@code
+     * share} picks, which sends it to the rest.
      */
     void spread(int origin, int share, Lane data) {
         int source = teams.leaders().get(origin);

@@ -12,10 +12,11 @@ import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /**
- * Broadcast and reductions over two binary trees (Sanders, Speck and Träff), for any number of hosts. Half of the vector streams
- * through each tree. A leader that is inside one tree is a leaf of the other, so its port carries n in a bcast or reduce, and 2n
- * in an allreduce. It talks to at most five others, but a piece makes log2 p trips each way. The trees keep rank order, except
- * that the root of a reduce stands outside them, so that one needs a commutative op. Two slabs of scratch space.
+ * Broadcast and reductions over two binary trees (Sanders, Speck and Träff), for any number of hosts. Half of the
+ * vector streams through each tree. A leader that is inside one tree is a leaf of the other, so its port carries n in a
+ * bcast or reduce, and 2n in an allreduce. It talks to at most five others, but a piece makes log2 p trips each way.
+ * The trees keep rank order, except that the root of a reduce stands outside them, so that one needs a commutative op.
+ * Two slabs of scratch space.
  */
 public final class TwoTree {
     /** Two pieces of a chunk in each of two trees. */
@@ -106,7 +107,9 @@ public final class TwoTree {
         descend(place, output);
     }
 
-    /** A leader reduces its children's pieces with its team's, and sends that up. The top has the whole result at hop 0. */
+    /**
+     * A leader reduces its children's pieces with its team's, and sends that up. The top has the whole result at hop 0.
+     */
     private void ascend(InOrderTree place, Lane input, Supplier<Lane> room, Supplier<Lane> resultRoom) {
         int hop = -place.depth();
         Lane result = team.reduceToLeader(hop, input, room);

@@ -3,7 +3,10 @@ package io.troupe.collectives.internal.algorithm.model;
 import io.troupe.collectives.internal.schedule.Block;
 import java.util.Arrays;
 
-/** One rank's three spaces. It refuses a block that is out of range or splits a unit, and reading what was never written. */
+/**
+ * One rank's three spaces. It refuses a block that is out of range or splits a unit, and reading what was never
+ * written.
+ */
 final class Memory {
     private final long unit;
     private final Cell[] input;

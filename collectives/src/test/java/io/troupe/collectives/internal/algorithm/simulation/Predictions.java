@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * Prints the simulated figures of docs/performance.md: the cells of {@code deploy/across-hosts} on its networks, and calls of 64
- * and 1,024 ranks on a cloud's.
+ * Prints the simulated figures of docs/performance.md: the cells of {@code deploy/across-hosts} on its networks, and
+ * calls of 64 and 1,024 ranks on a cloud's.
  */
 public final class Predictions {
     private static final long MIB = 1 << 20;

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Times real schedules under a latency-and-bandwidth model, in nanoseconds. A message passes through its sender's core,
  * between hosts through the two hosts' network links, and through its receiver's core. Each of those serves one message
- * at a time, and the next can start once a chunk has passed. A message that its credit does not cover first waits for its receive
- * and a round trip. The switch is never the limit, and every rank has a core.
+ * at a time, and the next can start once a chunk has passed. A message that its credit does not cover first waits for
+ * its receive and a round trip. The switch is never the limit, and every rank has a core.
  */
 final class Simulator {
     private record Medium(double latency, double perMessage) {}
