@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
@@ -91,6 +92,44 @@ class BrokenConnectionsTest {
                 harm(world, pair, FaultyProxy::close);
 
                 assertThat(linkOf(world)).isEqualTo(LinkKind.ARTERY);
+            });
+        }
+    }
+
+    @Test
+    void aPairWhoseConnectionsCarryNothingMovesToArtery() throws IOException {
+        AtomicLong lifetime = new AtomicLong(Long.MAX_VALUE);
+        try (ProxiedPair pair = new ProxiedPair(
+                lifetime::get, node -> "troupe { link = auto, silence-timeout = 300ms } \n" + ownHost(node))) {
+            pair.run(world -> {
+                harm(world, pair, proxy -> {
+                    // The six messages of a handshake, and part of what follows.
+                    lifetime.set(6 * 40 + 4);
+                    proxy.resetAll();
+                });
+
+                assertThat(linkOf(world)).isEqualTo(LinkKind.ARTERY);
+            });
+        }
+    }
+
+    @Test
+    void aRankThatExitsStaysUntilItsLastMessageHasArrived() throws IOException {
+        try (ProxiedPair pair = new ProxiedPair(node -> "troupe { link = tcp, silence-timeout = 2500ms }")) {
+            CountDownLatch linked = new CountDownLatch(2);
+            pair.run(world -> {
+                int[] last = {world.rank() == 0 ? 42 : 0};
+                world.barrier();
+                linked.countDown();
+                await().until(() -> linked.getCount() == 0);
+                if (world.rank() == 0) {
+                    pair.proxies.forEach(FaultyProxy::silenceAll);
+                    world.send(Data.of(last), 1, 0);
+                    world.handle.world().leave("its process is exiting");
+                } else {
+                    world.receive(Data.of(last), 0, 0);
+                    assertThat(last).containsExactly(42);
+                }
             });
         }
     }

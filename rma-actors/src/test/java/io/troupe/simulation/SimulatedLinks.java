@@ -7,6 +7,7 @@ import io.troupe.runtime.internal.link.LinkProvider;
 import io.troupe.runtime.internal.link.MemoryBudget;
 import io.troupe.runtime.internal.link.PacketChannel;
 import io.troupe.runtime.internal.link.Pipe;
+import io.troupe.runtime.internal.link.Watchdog;
 import io.troupe.runtime.internal.link.Watchdog.Health;
 import io.troupe.runtime.internal.link.WorldLinks;
 import io.troupe.runtime.internal.link.shm.RingSize;
@@ -135,16 +136,16 @@ final class SimulatedLinks implements LinkProvider {
             }
         }
 
-        void onHealth(int connection, Health health, String reason) {
-            if (connection != connections) {
+        void onHealth(Watchdog.Report report) {
+            if (report.connection() != connections) {
                 return;
             }
-            if (health == Health.ALIVE) {
+            if (report.health() == Health.ALIVE) {
                 wanted = false;
             } else if (!closed) {
                 seek();
-            } else if (health == Health.BROKEN) {
-                fail(false, "its connection " + reason);
+            } else if (report.health() == Health.BROKEN) {
+                fail(false, "its connection " + report.reason());
             }
         }
 

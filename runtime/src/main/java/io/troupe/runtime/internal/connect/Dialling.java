@@ -9,17 +9,22 @@ final class Dialling {
     private static final long FIRST_PAUSE_MILLIS = 4;
     private static final long LONGEST_PAUSE_MILLIS = 1000;
 
+    /** A deadline that comes this late shows that this process has stood still, which is not the peer's fault. */
+    private static final Duration OWN_PAUSE = Duration.ofSeconds(1);
+
     private final ConnectorContext context;
     private final Route route;
 
     private @Nullable Handshake handshake;
     private EventLoop.@Nullable Timer step;
     private EventLoop.@Nullable Timer deadline;
-    private long pauseMillis = FIRST_PAUSE_MILLIS;
+    private int failures;
     private int timeouts;
     private String lastProblem = "it does not answer";
 
-    Dialling(ConnectorContext context, Route route) {
+    /** The more {@code failures} there have been, the longer it pauses between dials. */
+    Dialling(ConnectorContext context, Route route, int failures) {
+        this.failures = failures;
         this.context = context;
         this.route = route;
     }
@@ -27,7 +32,14 @@ final class Dialling {
     /** Starts the time afresh. */
     void giveUpAfter(Duration limit, Consumer<String> then) {
         cancel(deadline);
-        deadline = context.loop.after(limit, () -> then.accept(lastProblem));
+        long dueNanos = System.nanoTime() + limit.toNanos();
+        deadline = context.loop.after(limit, () -> {
+            if (System.nanoTime() - dueNanos > OWN_PAUSE.toNanos()) {
+                giveUpAfter(limit, then);
+            } else {
+                then.accept(lastProblem);
+            }
+        });
     }
 
     boolean isIdle() {
@@ -58,8 +70,8 @@ final class Dialling {
     void dialLater(String problem) {
         endHandshake();
         lastProblem = problem;
+        long pauseMillis = Math.min(FIRST_PAUSE_MILLIS << Math.min(failures++, Short.SIZE), LONGEST_PAUSE_MILLIS);
         step = context.loop.after(Duration.ofMillis(pauseMillis), this::dial);
-        pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
     }
 
     void stop() {

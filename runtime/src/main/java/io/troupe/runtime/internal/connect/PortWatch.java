@@ -1,6 +1,7 @@
 package io.troupe.runtime.internal.connect;
 
 import io.troupe.runtime.internal.link.Sockets;
+import io.troupe.runtime.internal.protocol.Member;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -15,10 +16,15 @@ import org.jspecify.annotations.Nullable;
  * A connection that gets no answer shows nothing. On the connector's thread.
  */
 final class PortWatch {
+    /** How long the port must refuse. Between hosts, a firewall may do so for a moment. */
+    private static final Duration GRACE_ON_HOST = Duration.ofMillis(30);
+
+    private static final Duration GRACE_ACROSS_HOSTS = Duration.ofMillis(500);
+
     /** Most breaks are mended before the first look. */
     private static final Duration AFTER_REFUSAL = Duration.ofMillis(20);
 
-    private static final Duration AFTER_ANSWER = Duration.ofMillis(500);
+    private static final Duration AFTER_OTHER_OUTCOME = Duration.ofMillis(500);
 
     /** A connection that stays open this long has a process behind it. */
     private static final Duration OPEN_ENOUGH = Duration.ofMillis(250);
@@ -34,15 +40,18 @@ final class PortWatch {
 
     private @Nullable SocketChannel socket;
     private EventLoop.@Nullable Timer next;
+    private @Nullable InetSocketAddress known;
     private boolean refusing;
     private long refusingSinceNanos;
     private boolean stopped;
 
-    PortWatch(ConnectorContext context, String host, int port, Duration grace, Runnable onEnded) {
+    /** It watches Akka's port, which every member must be able to reach, unless that is one for UDP. */
+    PortWatch(ConnectorContext context, Member peer, Runnable onEnded) {
+        boolean akkas = context.settings.remotingOnTcp();
         this.context = context;
-        this.host = host;
-        this.port = port;
-        this.grace = grace;
+        this.host = akkas ? peer.node().host() : peer.endpoint().host();
+        this.port = akkas ? peer.node().port() : peer.endpoint().port();
+        this.grace = peer.endpoint().hostId() == context.endpoint.hostId() ? GRACE_ON_HOST : GRACE_ACROSS_HOSTS;
         this.onEnded = onEnded;
         lookAfter(AFTER_REFUSAL);
     }
@@ -56,11 +65,14 @@ final class PortWatch {
         after(pause, () -> context.resolve(host, port, this::look));
     }
 
-    private void look(InetSocketAddress address) {
+    private void look(InetSocketAddress resolved) {
         if (stopped) {
             return;
         }
-        after(LONGEST_LOOK, this::onNoAnswer);
+        // A pod's name may go as soon as its process does.
+        InetSocketAddress address = resolved.isUnresolved() && known != null ? known : resolved;
+        known = address;
+        after(LONGEST_LOOK, this::onOtherOutcome);
         try {
             if (!address.isUnresolved()) {
                 SocketChannel opened = SocketChannel.open();
@@ -82,7 +94,7 @@ final class PortWatch {
             if (opened.finishConnect()) {
                 // Nothing there speaks first, so whatever can be read is the end of the connection.
                 context.loop.register(opened, SelectionKey.OP_READ, this::onRefused);
-                after(OPEN_ENOUGH, this::onAnswer);
+                after(OPEN_ENOUGH, this::onOtherOutcome);
             }
         } catch (IOException e) {
             onFailure(e);
@@ -93,15 +105,14 @@ final class PortWatch {
         if (cause instanceof ConnectException) {
             onRefused();
         } else {
-            endLook();
-            after(AFTER_ANSWER, this::onNoAnswer);
+            onOtherOutcome();
         }
     }
 
-    private void onAnswer() {
+    private void onOtherOutcome() {
         refusing = false;
         endLook();
-        lookAfter(AFTER_ANSWER);
+        lookAfter(AFTER_OTHER_OUTCOME);
     }
 
     private void onRefused() {
@@ -109,13 +120,8 @@ final class PortWatch {
             refusing = true;
             refusingSinceNanos = System.nanoTime();
         }
-        onNoAnswer();
-    }
-
-    /** A pod's address stops answering soon after its process has ended, so silence after a refusal takes nothing back. */
-    private void onNoAnswer() {
         endLook();
-        if (refusing && System.nanoTime() - refusingSinceNanos >= grace.toNanos()) {
+        if (System.nanoTime() - refusingSinceNanos >= grace.toNanos()) {
             onEnded.run();
         } else {
             lookAfter(AFTER_REFUSAL);

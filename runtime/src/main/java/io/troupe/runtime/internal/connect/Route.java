@@ -10,6 +10,7 @@ import io.troupe.runtime.internal.link.LinkFailure;
 import io.troupe.runtime.internal.link.PacketChannel;
 import io.troupe.runtime.internal.link.Pipe;
 import io.troupe.runtime.internal.link.Token;
+import io.troupe.runtime.internal.link.Watchdog;
 import io.troupe.runtime.internal.link.Watchdog.Health;
 import io.troupe.runtime.internal.link.shm.RingSize;
 import io.troupe.runtime.internal.link.shm.SelfLink;
@@ -17,7 +18,6 @@ import io.troupe.runtime.internal.link.shm.SharedMapping;
 import io.troupe.runtime.internal.link.shm.ShmLink;
 import io.troupe.runtime.internal.link.stream.StreamLink;
 import io.troupe.runtime.internal.protocol.Endpoint;
-import io.troupe.runtime.internal.protocol.NodeId;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -36,11 +36,6 @@ import org.slf4j.LoggerFactory;
 final class Route {
     private static final Logger LOG = LoggerFactory.getLogger(Route.class);
 
-    /** How long a peer's ports must refuse before its process counts as ended. Between hosts, a firewall may do so for a moment. */
-    private static final Duration REFUSED_ON_HOST = Duration.ofMillis(30);
-
-    private static final Duration REFUSED_ACROSS_HOSTS = Duration.ofMillis(500);
-
     final SharedFiles files = new SharedFiles();
 
     private final ConnectorContext context;
@@ -58,6 +53,9 @@ final class Route {
     private @Nullable PortWatch watch;
     private String trouble = "";
     private long troubleSinceNanos;
+
+    /** How many connections in a row were made and then carried nothing. */
+    private int useless;
 
     /** Null while the route takes connections, and then what a dialler is told. */
     private @Nullable Refusal settled;
@@ -86,27 +84,30 @@ final class Route {
     }
 
     /** What the link says of its connection. */
-    void onHealth(int connection, Health health, String reason) {
-        if (connection != connections) {
+    private void onHealth(Watchdog.Report report) {
+        if (report.connection() != connections) {
             return;
         }
-        if (health == Health.ALIVE) {
+        if (report.health() == Health.ALIVE) {
             abandon();
-        } else if (!isOpen() && health == Health.BROKEN) {
-            lose("its connection " + reason);
+        } else if (!isOpen() && report.health() == Health.BROKEN) {
+            lose("its connection " + report.reason());
         } else if (isOpen() && !wanted) {
-            trouble = reason;
-            troubleSinceNanos = System.nanoTime();
-            NodeId node = world.roster.nodeOf(peer);
-            boolean onTcp = context.settings.remotingOnTcp();
-            watch = new PortWatch(
-                    context,
-                    onTcp ? node.host() : endpoint().host(),
-                    onTcp ? node.port() : endpoint().port(),
-                    isOnThisHost() ? REFUSED_ON_HOST : REFUSED_ACROSS_HOSTS,
-                    () -> lose("its connection closed"));
-            seek();
+            replaceConnection(report);
         }
+    }
+
+    private void replaceConnection(Watchdog.Report report) {
+        trouble = report.reason();
+        useless = report.useless() ? useless + 1 : 0;
+        if (useless <= 1) {
+            troubleSinceNanos = System.nanoTime();
+        } else if (System.nanoTime() - troubleSinceNanos > patience().toNanos() && !world.isUnreachable(peer)) {
+            giveUp("each one is made, and then carries nothing");
+            return;
+        }
+        watch = new PortWatch(context, world.roster.members().get(peer), () -> lose("its connection closed"));
+        seek();
     }
 
     /** The time that the cluster could not reach the peer is not held against its port. */
@@ -175,7 +176,8 @@ final class Route {
     /** A handshake has ended well. */
     void connected(Pipe pipe, Optional<SharedMapping> file) {
         if (!hasLink()) {
-            files.settle(file);
+            files.use(file);
+            files.dropOthers();
         } else if (wanted) {
             LOG.warn(
                     "The connection of {} {}, and was replaced after {} ms",
@@ -195,7 +197,7 @@ final class Route {
     void forget() {
         if (hasLink() && wanted) {
             lose("its connection " + trouble);
-        } else if (hasLink()) {
+        } else if (hasLink() && settled == null) {
             settle(Refusal.CLOSED);
         } else {
             abandon();
@@ -229,7 +231,7 @@ final class Route {
     }
 
     boolean mayShareMemory() {
-        return choice != Choice.TCP && isOnThisHost();
+        return choice != Choice.TCP && endpoint().hostId() == context.endpoint.hostId();
     }
 
     RingSize ringSize() {
@@ -253,10 +255,6 @@ final class Route {
         return settled == null && !world.isClosed();
     }
 
-    private boolean isOnThisHost() {
-        return endpoint().hostId() == context.endpoint.hostId();
-    }
-
     /** The frames in shared memory cannot move. */
     private boolean mayUseArtery() {
         return (choice == Choice.AUTO || choice == Choice.ARTERY)
@@ -265,7 +263,7 @@ final class Route {
 
     private Dialling dialling() {
         if (dialling == null) {
-            dialling = new Dialling(context, this);
+            dialling = new Dialling(context, this, useless);
         }
         return dialling;
     }
@@ -273,24 +271,29 @@ final class Route {
     private void seek() {
         wanted = true;
         startDeadline();
-        if (dialling().isIdle()) {
+        if (dialling().isIdle() && useless > 1) {
+            dialling().dialLater("it does not answer");
+        } else if (dialling().isIdle()) {
             dialling().dial();
         }
     }
 
-    private void startDeadline() {
-        // Artery is slow but harmless. The peer has by then found the silence too, and had its own try.
-        boolean soon = hasLink() && mayUseArtery();
-        Duration limit = soon
+    /** Artery is slow but harmless, so a link moves there as soon as the peer, too, has found the silence and had its try. */
+    private Duration patience() {
+        return hasLink() && mayUseArtery()
                 ? context.settings.silenceTimeout().multipliedBy(3).dividedBy(2)
                 : context.settings.connectTimeout();
+    }
+
+    private void startDeadline() {
+        Duration limit = patience();
         dialling().giveUpAfter(limit, problem -> {
             if (hasLink() && world.isUnreachable(peer)) {
                 // It may only be paused, and the cluster will say if it is not.
                 startDeadline();
             } else {
                 giveUp(problem + " (gave up after " + limit.toMillis() + " ms"
-                        + (soon ? ")" : ", troupe.connect-timeout)"));
+                        + (limit.equals(context.settings.connectTimeout()) ? ", troupe.connect-timeout)" : ")"));
             }
         });
     }
@@ -318,8 +321,8 @@ final class Route {
     }
 
     /** From the link, on any thread. */
-    private void report(int connection, Health health, String reason) {
-        context.loop.submit(() -> onHealth(connection, health, reason));
+    private void report(Watchdog.Report report) {
+        context.loop.submit(() -> onHealth(report));
     }
 
     private void handOver(Connection connection, Supplier<Link> first) {
@@ -364,6 +367,7 @@ final class Route {
 
     private void settle(Refusal toDiallers) {
         settled = toDiallers;
+        files.dropOthers();
         abandon();
     }
 }

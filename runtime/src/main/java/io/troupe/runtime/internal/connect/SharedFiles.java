@@ -37,8 +37,11 @@ final class SharedFiles {
         return file;
     }
 
-    void settle(Optional<SharedMapping> chosen) {
+    void use(Optional<SharedMapping> chosen) {
         inUse = chosen;
+    }
+
+    void dropOthers() {
         offered.clear();
     }
 }

@@ -1,6 +1,7 @@
 package io.troupe.runtime.internal.link;
 
 import java.io.IOException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for a link's connection to be replaced when it breaks or falls silent. It is told of events and of ticks. */
@@ -16,24 +17,34 @@ public final class Watchdog {
         BROKEN
     }
 
-    /** Whoever makes the link's connections. It does not block. */
-    @FunctionalInterface
-    public interface Listener {
-        /** {@code connection} counts from 1, so that news of one that has been replaced can be ignored. */
-        void onHealth(int connection, Health health, String reason);
-    }
+    /**
+     * News of one connection.
+     *
+     * @param connection counts from 1, so that news of one that has been replaced can be ignored
+     * @param useless whether the connection broke, or the peer spoke on it, and yet it never moved the link on
+     */
+    public record Report(int connection, Health health, boolean useless, String reason) {}
 
-    private final Listener listener;
+    private final Consumer<Report> listener;
     private int connection = 1;
     private Health health = Health.ALIVE;
+    private boolean greeted;
+    private boolean useful;
     private int silentTicks;
     private int patienceTicks = TICKS_OF_SILENCE;
 
-    public Watchdog(Listener listener) {
+    /** The listener makes the link's connections, and does not block. */
+    public Watchdog(Consumer<Report> listener) {
         this.listener = listener;
     }
 
+    /** The peer has begun to use the connection, which shows that its progress runs. */
+    public void onGreeted() {
+        greeted = true;
+    }
+
     public void onHeard() {
+        useful = true;
         silentTicks = 0;
         patienceTicks = TICKS_OF_SILENCE;
         if (health == Health.SILENT) {
@@ -57,12 +68,14 @@ public final class Watchdog {
 
     public void onReplaced() {
         connection++;
+        greeted = false;
+        useful = false;
         health = Health.ALIVE;
         silentTicks = 0;
     }
 
     private void report(Health now, String reason) {
         health = now;
-        listener.onHealth(connection, now, reason);
+        listener.accept(new Report(connection, now, !useful && (greeted || now == Health.BROKEN), reason));
     }
 }

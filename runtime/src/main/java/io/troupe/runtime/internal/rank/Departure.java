@@ -2,6 +2,7 @@ package io.troupe.runtime.internal.rank;
 
 import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.TroupeException.Reason;
+import io.troupe.runtime.internal.failure.FailureDetector;
 import io.troupe.runtime.internal.protocol.Announcement;
 import io.troupe.runtime.internal.protocol.Notice;
 import io.troupe.runtime.internal.request.Failure;
@@ -26,8 +27,8 @@ import org.slf4j.LoggerFactory;
 public final class Departure {
     private static final Logger LOG = LoggerFactory.getLogger(Departure.class);
 
-    /** How long a rank that is leaving waits for its last words to be heard. */
-    public static final Duration LONGEST_LEAVING = Duration.ofSeconds(2);
+    /** How long a rank that is leaving waits for its last words to be heard, unless a link is being mended. */
+    static final Duration LAST_WORDS = Duration.ofSeconds(2);
 
     private static final Duration DRAIN_INTERVAL = Duration.ofMillis(20);
 
@@ -221,8 +222,33 @@ public final class Departure {
             Failure why = Failure.of(Reason.CLOSED, "this rank has left the world: " + reason);
             whyLeft = why;
             rank.channels().forEach(channel -> channel.breakWith(why));
-            rank.after(LONGEST_LEAVING, this::end);
+            endAfterLastWords(longestLeaving());
         }
+    }
+
+    /** From any thread: with time to find a connection silent, and to replace it. */
+    public Duration longestLeaving() {
+        return LAST_WORDS.plus(rank.environment().settings().silenceTimeout().multipliedBy(3));
+    }
+
+    /** A rank that exits has told its program that its sends are done, so it stays while a live peer may lack them. */
+    private void endAfterLastWords(Duration left) {
+        rank.after(LAST_WORDS, () -> {
+            FailureDetector detector = rank.detector();
+            boolean owes = exiting
+                    && rank.peers().connected().stream()
+                            .anyMatch(peer -> peer.linkKind() != null
+                                    && !peer.isDrained()
+                                    && !detector.isAbsent(peer.rank())
+                                    && !detector.hasDeparted(peer.rank())
+                                    && !detector.isUnreachable(peer.rank()));
+            Duration rest = left.minus(LAST_WORDS);
+            if (owes && rest.compareTo(LAST_WORDS) >= 0) {
+                endAfterLastWords(rest);
+            } else {
+                end();
+            }
+        });
     }
 
     /** Its neighbours may be leaving too, so it goes on until all that are left have passed its news on. */

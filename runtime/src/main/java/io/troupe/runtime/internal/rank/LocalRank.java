@@ -364,7 +364,7 @@ public final class LocalRank implements Peer.Listener {
         // It may still run, and would take the end of its link for a death. So the news spreads first.
         links.forget(lost.rank());
         if (lost.removed() || peer.linkKind() == null) {
-            after(Departure.LONGEST_LEAVING, () -> peers.close(peer));
+            after(Departure.LAST_WORDS, () -> peers.close(peer));
         }
         markGone(peer);
         onAbsent(peer);

@@ -22,7 +22,7 @@ class FrameReceiverTest {
     private static final int CREDIT = 4096;
 
     /** Receives every other message, checking where it is written, and holds the rest. */
-    private static final class Rank implements Peer.Listener {
+    static final class Rank implements Peer.Listener {
         final Peer peer = new Peer(1, new FlowLimits(256, CREDIT, CREDIT, 4, true), new MemoryBudget(0), this);
         final List<Envelope> held = new ArrayList<>();
         final ByteBuffer frame = ByteBuffer.allocate(512).order(ByteOrder.LITTLE_ENDIAN);

@@ -71,7 +71,7 @@ public final class LaunchedRank {
             Stages.awaitAtMost(USUAL_ENDING, departure.ended());
             world.rank().actor().post(new WorldActor.Leave("its process is exiting", true));
         }
-        Stages.awaitAtMost(Departure.LONGEST_LEAVING.plus(LONGEST_TERMINATION), departure.ended());
+        Stages.awaitAtMost(departure.longestLeaving().plus(LONGEST_TERMINATION), departure.ended());
         stop();
         awaitLingeringThread();
     }

@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A link through two rings in a {@link SharedMapping}. Its socket carries only wake-ups and the end of the stream. */
@@ -25,7 +26,7 @@ public final class ShmLink implements Link {
 
     private boolean unannounced;
 
-    public ShmLink(SharedMapping file, SocketChannel socket, Watchdog.Listener dialler) {
+    public ShmLink(SharedMapping file, SocketChannel socket, Consumer<Watchdog.Report> dialler) {
         this.chunkBytes = file.size().chunkBytes();
         this.doorbell = file.doorbell(socket, new Watchdog(dialler));
         this.writer = new RingWriter(file.outbound(), file.size());

@@ -15,7 +15,7 @@ final class ResumableStream {
     /** How much may gather before it is worth a write of its own. Frames up to this size count as small. */
     private static final int BATCH_BYTES = 16 << 10;
 
-    /** Small frames may exceed the window by this much, so that they need not wait behind large ones. */
+    /** Small frames may go this far beyond large ones, so that they need not wait behind large ones. */
     private static final int SMALL_FRAMES_BYTES = 64 << 10;
 
     private static final int IDLE_TICKS_BEFORE_SHRINKING = 5;
@@ -70,7 +70,8 @@ final class ResumableStream {
     }
 
     private boolean isInWindow() {
-        return sending.unacknowledgedBytes() < window.bytes() + (frameBytes <= BATCH_BYTES ? SMALL_FRAMES_BYTES : 0);
+        return sending.unacknowledgedBytes()
+                < window.bytes() + (frameBytes <= BATCH_BYTES ? maxFrameBytes + SMALL_FRAMES_BYTES : 0);
     }
 
     /** Returns whether a batch has gathered, which should be sent without waiting for a flush. */
@@ -138,6 +139,7 @@ final class ResumableStream {
         timesNextFrame = true;
         window.onTick();
         if (++ticksSinceLarge > IDLE_TICKS_BEFORE_SHRINKING) {
+            ticksSinceLarge = 0;
             sending.shrink();
         }
     }
@@ -148,5 +150,7 @@ final class ResumableStream {
         window.onNewConnection();
         asked = sending.acknowledged();
         timesNextFrame = true;
+        // It shows the peer that the connection works.
+        mustAcknowledge = true;
     }
 }

@@ -14,6 +14,9 @@ final class SendBuffer {
     private ByteBuffer ring;
     private ByteBuffer unsent;
 
+    /** The JVM takes half a second to refuse direct memory, so it is not asked again until the link has been idle. */
+    private boolean refused;
+
     // Positions in the stream.
     private long acknowledged;
     private long sent;
@@ -109,28 +112,32 @@ final class SendBuffer {
     /** Doubles the ring if the budget and the JVM allow, and returns whether they did. */
     boolean grow() {
         int moreBytes = ring.capacity();
-        if (!budget.tryTake(moreBytes)) {
+        if (refused || !budget.tryTake(moreBytes)) {
             return false;
         }
-        try {
-            moveTo(Framing.allocate(2 * moreBytes));
-            return true;
-        } catch (OutOfMemoryError e) {
+        if (!moveTo(2 * moreBytes)) {
             budget.giveBack(moreBytes);
-            return false;
         }
+        return !refused;
     }
 
     /** Gives back what the ring has grown by, if it is empty. */
     void shrink() {
         int moreBytes = ring.capacity() - leastBytes;
-        if (moreBytes > 0 && acknowledged == committed) {
-            moveTo(Framing.allocate(leastBytes));
+        refused = false;
+        if (moreBytes > 0 && acknowledged == committed && moveTo(leastBytes)) {
             budget.giveBack(moreBytes);
         }
     }
 
-    private void moveTo(ByteBuffer other) {
+    private boolean moveTo(int bytes) {
+        ByteBuffer other;
+        try {
+            other = Framing.allocate(bytes);
+        } catch (OutOfMemoryError e) {
+            refused = true;
+            return false;
+        }
         // Part of a slot may have been acknowledged, and later slots must still start at multiples of 8.
         long start = acknowledged & -8;
         ByteBuffer copy = other.duplicate().position((int) (acknowledged - start));
@@ -140,6 +147,7 @@ final class SendBuffer {
         ring = other;
         unsent = copy;
         lap = start;
+        return true;
     }
 
     /** Once only. */

@@ -112,13 +112,15 @@ final class SocketCarrier implements Carrier {
         try {
             read = pipe.read(starting ? peerPosition : stream.receiving.room());
         } catch (IOException e) {
+            // TLS may have given good records before the bad one.
+            stream.receiving.deliver(handler);
             return breakWith(e);
         }
         if (read <= 0) {
             return (read < 0 || writeFailure != null) && breakWith(read < 0 ? null : writeFailure);
         }
-        watchdog.onHeard();
         if (!starting) {
+            watchdog.onHeard();
             stream.receiving.deliver(handler);
         } else if (!peerPosition.hasRemaining()) {
             resumeAt(peerPosition.getLong(0));
@@ -133,8 +135,11 @@ final class SocketCarrier implements Carrier {
             throw new ProtocolException(
                     "it asked to go on from byte " + position + ", outside " + least + " to " + most);
         }
+        watchdog.onGreeted();
         if (!fresh) {
-            stream.acknowledge(position);
+            if (stream.acknowledge(position)) {
+                watchdog.onHeard();
+            }
             stream.sending.rewind();
         }
     }

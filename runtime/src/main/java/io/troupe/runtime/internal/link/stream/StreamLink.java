@@ -35,7 +35,7 @@ public final class StreamLink implements Link {
     private Carrier carrier;
     private boolean closed;
 
-    public StreamLink(Connection first, int chunkBytes, Context context, Watchdog.Listener dialler) {
+    public StreamLink(Connection first, int chunkBytes, Context context, Consumer<Watchdog.Report> dialler) {
         this.context = context;
         this.chunkBytes = chunkBytes;
         this.stream = new ResumableStream(chunkBytes, context.budget, context.clock);

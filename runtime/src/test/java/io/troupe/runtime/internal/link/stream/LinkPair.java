@@ -66,12 +66,9 @@ final class LinkPair implements Clock {
                 return;
             }
             link = new StreamLink(
-                    connection,
-                    chunkBytes,
-                    new StreamLink.Context(budget, LinkPair.this, Pipe::abort),
-                    (number, health, reason) -> {
-                        reports.add(health);
-                        broken |= health == Health.BROKEN;
+                    connection, chunkBytes, new StreamLink.Context(budget, LinkPair.this, Pipe::abort), report -> {
+                        reports.add(report.health());
+                        broken |= report.health() == Health.BROKEN;
                     });
         }
     }

@@ -68,7 +68,7 @@ class StreamLinkTest {
 
     @Example
     void aSmallFrameHasRoomBehindAWindowOfLargeOnes() {
-        Link link = new LinkPair(1, 64 << 10, 64).connect().ends.get(0).link;
+        Link link = new LinkPair(1, 127 << 10, 64).connect().ends.get(0).link;
 
         assertThat(fill(link)).isBetween(SendWindow.MIN_BYTES, SendWindow.MIN_BYTES + link.chunkBytes());
         assertThat(link.claim(100)).isNotEqualTo(Link.FULL);
