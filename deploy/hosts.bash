@@ -1,4 +1,4 @@
-# Sourced by two-hosts, partition and across-hosts, with $deploy set. It starts the script again in namespaces of its own,
+# Sourced by two-hosts, partition, dropped-packets and across-hosts, with $deploy set. It starts the script again in namespaces of its own,
 # where it can make hosts that are joined only to each other. They are numbered from 0, and $hosts has their addresses.
 hosts=()
 port=25520
