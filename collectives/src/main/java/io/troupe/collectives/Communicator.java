@@ -4,6 +4,7 @@ import io.troupe.collectives.internal.call.Arguments;
 import io.troupe.collectives.internal.call.Messages;
 import io.troupe.collectives.internal.engine.CommunicatorHandle;
 import io.troupe.collectives.internal.objects.ObjectCodec;
+import io.troupe.datatypes.Op;
 import io.troupe.runtime.PersistentRequest;
 import io.troupe.runtime.Request;
 import io.troupe.runtime.Status;
@@ -119,6 +120,32 @@ public final class Communicator extends Operations<Status> implements AutoClosea
     @Override
     Status messages(Supplier<ChannelOperation> calls) {
         return handle.run(calls.get());
+    }
+
+    /**
+     * The correctly rounded sum of all ranks' values, as {@link ExactSum#value} defines it. It is a collective, and the arrays may
+     * differ in length. The result does not depend on how the values are dealt out, or on the number of ranks.
+     */
+    public double exactSum(double[] values) {
+        return exactSum(handle.orRefuse(() -> new ExactSum().add(values)));
+    }
+
+    /** As {@link #exactSum(double[])}, for the terms that each rank has added so far. It leaves {@code own} as it is. */
+    public double exactSum(ExactSum own) {
+        long[] words = handle.orRefuse(() -> own.toWords());
+        allreduce(words, Op.SUM);
+        return new ExactSum(words).value();
+    }
+
+    /** {@link #exactSum(double[])} without waiting for other ranks. The values are read before it returns. */
+    public CompletionStage<Double> exactSumAsync(double[] values) {
+        return exactSumAsync(handle.orRefuse(() -> new ExactSum().add(values)));
+    }
+
+    /** {@link #exactSum(ExactSum)} without blocking. */
+    public CompletionStage<Double> exactSumAsync(ExactSum own) {
+        long[] words = handle.orRefuse(() -> own.toWords());
+        return async.allreduce(words, Op.SUM).toCompletionStage().thenApply(status -> new ExactSum(words).value());
     }
 
     /** As {@link #probe}, but empty at once if no such message is there. */

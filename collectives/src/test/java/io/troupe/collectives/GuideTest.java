@@ -29,6 +29,24 @@ class GuideTest {
     }
 
     @Test
+    void exactSums() {
+        SharedCluster.run(2, world -> {
+            double[] values = {world.rank() == 0 ? 3 : 4};
+
+            double total = world.exactSum(values);
+
+            ExactSum squares = new ExactSum();
+            for (double value : values) {
+                squares.add(value * value);
+            }
+            double norm = Math.sqrt(world.exactSum(squares));
+
+            assertThat(total).isEqualTo(7);
+            assertThat(norm).isEqualTo(5);
+        });
+    }
+
+    @Test
     void layoutsAndBlocks() {
         SharedCluster.run(2, world -> {
             double[] matrix = IntStream.range(0, 12).asDoubleStream().toArray();
