@@ -107,7 +107,12 @@ public record CostModel(
         return count * medium().trip();
     }
 
-    /** Every rank sends so many messages and bytes in all, and receives as many. */
+    /** What a port between hosts carries during one trip. */
+public static long bytesInTrip() {
+return (long) (NETWORK.trip() / NETWORK.portPerByte());
+}
+
+/** Every rank sends so many messages and bytes in all, and receives as many. */
     public double exchange(double messages, double length) {
         return exchange(messages, length, length * placement.mostOnAHost());
     }

@@ -38,16 +38,11 @@ public final class StreamedAllgather {
             if (origin == teams.own()) {
                 collect(pipeline, call, teams.leader(), part);
             }
-            if (part.share() != DIRECT) {
-                team.spread(origin, part.share(), lane);
-                continue;
-            }
-            if (team.leads() && origin == teams.own()) {
-                teams.leadersAfter(origin).forEach(leader -> pipeline.send(0, lane, leader));
-            } else if (team.leads()) {
-                pipeline.receive(0, lane, teams.leaders().get(origin));
-            }
-            team.bcastFromLeader(1, lane);
+            if (part.share() == DIRECT) {
+team.sendToAll(origin, lane);
+} else {
+team.spread(origin, part.share(), lane);
+}
         }
         pipeline.run();
     }

@@ -55,6 +55,6 @@ public final class StreamedReduce {
     }
 
     public static double cost(CostModel call) {
-        return StreamedBcast.cost(call);
+        return StreamedBcast.spreadCost(call);
     }
 }
