@@ -9,26 +9,33 @@ final class KeyedQueues<T> {
     /** The oldest entry of each circular list. */
     private final Map<Long, Entry<T>> heads = new HashMap<>();
 
+    /** Usually there is one list. Its head is kept here, which spares a small receive the map and its allocations. */
+    private @Nullable Entry<T> firstHead;
+
     static final class Entry<T> {
         final T value;
-        private final Long key;
+        private final long key;
         private Entry<T> previous = this;
         private Entry<T> next = this;
 
-        private Entry(Long key, T value) {
+        private Entry(long key, T value) {
             this.key = key;
             this.value = value;
         }
     }
 
     boolean isEmpty() {
-        return heads.isEmpty();
+        return firstHead == null && heads.isEmpty();
     }
 
     Entry<T> add(long key, T value) {
         Entry<T> entry = new Entry<>(key, value);
-        Entry<T> head = heads.putIfAbsent(entry.key, entry);
-        if (head != null) {
+        Entry<T> head = head(key);
+        if (head == null && firstHead == null) {
+            firstHead = entry;
+        } else if (head == null) {
+            heads.put(key, entry);
+        } else {
             entry.previous = head.previous;
             entry.next = head;
             head.previous.next = entry;
@@ -39,17 +46,27 @@ final class KeyedQueues<T> {
 
     @Nullable
     T oldest(long key) {
-        Entry<T> head = heads.get(key);
+        Entry<T> head = head(key);
         return head == null ? null : head.value;
     }
 
+    private @Nullable Entry<T> head(long key) {
+        if (firstHead != null && firstHead.key == key) {
+            return firstHead;
+        }
+        return heads.isEmpty() ? null : heads.get(key);
+    }
+
     void remove(Entry<T> entry) {
-        if (entry.next == entry) {
+        boolean last = entry.next == entry;
+        if (entry == firstHead) {
+            firstHead = last ? null : entry.next;
+        } else if (last) {
             heads.remove(entry.key);
         } else {
             heads.replace(entry.key, entry, entry.next);
-            entry.previous.next = entry.next;
-            entry.next.previous = entry.previous;
         }
+        entry.previous.next = entry.next;
+        entry.next.previous = entry.previous;
     }
 }

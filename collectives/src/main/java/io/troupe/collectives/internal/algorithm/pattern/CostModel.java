@@ -108,11 +108,11 @@ public record CostModel(
     }
 
     /** What a port between hosts carries during one trip. */
-public static long bytesInTrip() {
-return (long) (NETWORK.trip() / NETWORK.portPerByte());
-}
+    public static long bytesInTrip() {
+        return (long) (NETWORK.trip() / NETWORK.portPerByte());
+    }
 
-/** Every rank sends so many messages and bytes in all, and receives as many. */
+    /** Every rank sends so many messages and bytes in all, and receives as many. */
     public double exchange(double messages, double length) {
         return exchange(messages, length, length * placement.mostOnAHost());
     }

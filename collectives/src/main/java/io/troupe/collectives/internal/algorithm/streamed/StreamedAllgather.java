@@ -39,10 +39,10 @@ public final class StreamedAllgather {
                 collect(pipeline, call, teams.leader(), part);
             }
             if (part.share() == DIRECT) {
-team.sendToAll(origin, lane);
-} else {
-team.spread(origin, part.share(), lane);
-}
+                team.sendToAll(origin, lane);
+            } else {
+                team.spread(origin, part.share(), lane);
+            }
         }
         pipeline.run();
     }

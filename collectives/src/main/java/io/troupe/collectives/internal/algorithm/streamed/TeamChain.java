@@ -102,16 +102,16 @@ final class TeamChain {
     }
 
     /** As {@link #spread}, but that leader sends it to each of the others. */
-void sendToAll(int origin, Lane data) {
-if (leads() && origin == teams.own()) {
-teams.leadersAfter(origin).forEach(leader -> pipeline.send(0, data, leader));
-} else if (leads()) {
-pipeline.receive(0, data, teams.leaders().get(origin));
-}
-bcastFromLeader(1, data);
-}
+    void sendToAll(int origin, Lane data) {
+        if (leads() && origin == teams.own()) {
+            teams.leadersAfter(origin).forEach(leader -> pipeline.send(0, data, leader));
+        } else if (leads()) {
+            pipeline.receive(0, data, teams.leaders().get(origin));
+        }
+        bcastFromLeader(1, data);
+    }
 
-/** Passes on what the leader has by {@code hop}. */
+    /** Passes on what the leader has by {@code hop}. */
     void bcastFromLeader(int hop, Lane data) {
         if (position > 0) {
             pipeline.receive(hop + position - 1, data, line.get(position - 1));
