@@ -16,8 +16,9 @@ import java.util.concurrent.atomic.AtomicInteger;
  * @param controlMessages those that would go through Artery
  * @param contacts the most nodes that any one but the registrar sent a control message to
  * @param writes to the links, each of which holds a notice or more
+ * @param signals the other writes, which start, acknowledge or end a stream
  */
-record JoinCosts(int ranks, long controlMessages, int contacts, int links, long writes) {
+record JoinCosts(int ranks, long controlMessages, int contacts, int links, long writes, long signals) {
     static JoinCosts at(int ranks) {
 
         EventQueue events = new EventQueue(0);
@@ -48,7 +49,8 @@ record JoinCosts(int ranks, long controlMessages, int contacts, int links, long 
                     cluster.controlMessages,
                     contacts[Math.max(0, ranks - 2)],
                     cluster.network.pipes.size(),
-                    cluster.network.writes);
+                    cluster.network.writes,
+                    cluster.network.signals);
         } finally {
             cluster.stop();
         }

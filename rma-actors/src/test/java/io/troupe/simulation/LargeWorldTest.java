@@ -20,5 +20,6 @@ class LargeWorldTest {
         assertThat(costs.contacts()).isEqualTo(1);
         assertThat(costs.links()).isEqualTo(ranks - 1);
         assertThat(costs.writes()).isLessThan(12L * ranks);
+        assertThat(costs.signals()).isLessThan(12L * costs.links());
     }
 }

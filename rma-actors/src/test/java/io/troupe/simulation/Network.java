@@ -32,6 +32,9 @@ final class Network {
 
     long writes;
 
+    /** Writes that hold no frame, but a position or an acknowledgement. */
+    long signals;
+
     private final long longestDelayNanos;
     private final Map<Long, ArrayDeque<Runnable>> inFlight = new HashMap<>();
     private final Map<Set<Integer>, Block> blocks = new HashMap<>();

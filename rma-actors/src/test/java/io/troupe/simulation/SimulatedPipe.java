@@ -93,7 +93,11 @@ final class SimulatedPipe implements Pipe {
         if (reset || (ended && unreadByOther >= network.bufferBytes)) {
             throw new IOException("Broken pipe");
         }
-        network.writes++;
+        if (from.remaining() == Long.BYTES) {
+            network.signals++;
+        } else {
+            network.writes++;
+        }
         while (from.hasRemaining() && unreadByOther < network.bufferBytes) {
             int most = Math.min(from.remaining(), network.bufferBytes - unreadByOther);
             byte[] piece =

@@ -55,6 +55,7 @@ public final class Departure {
     private int unfinishedChannels;
     private boolean saidDeparted;
     private boolean exiting;
+    private boolean allDeparted;
     private long exitAttempts;
 
     Departure(LocalRank rank, SpanningTree tree, Confirmations confirmations) {
@@ -93,6 +94,11 @@ public final class Departure {
     /** Once true, the rank makes no more calls. */
     public boolean isLeaving() {
         return phase == Phase.LEAVING || phase == Phase.ENDED;
+    }
+
+    /** Every rank has departed, and this one only waits to hear that its last words have arrived. */
+    boolean isWorldOver() {
+        return allDeparted;
     }
 
     boolean hasEnded() {
@@ -167,6 +173,7 @@ public final class Departure {
 
     /** Each link says so before it closes, so that its end is not taken for a death. */
     private void onAllDeparted(Notice.AllClosed all) {
+        allDeparted = true;
         exiting = false;
         for (Peer peer : rank.peers().connected()) {
             if (peer.linkKind() == null) {

@@ -281,7 +281,7 @@ public final class LocalRank implements Peer.Listener {
         peers.close(peer);
         if (peer.rank() == self) {
             departure.leave(failure.reason(), true, false);
-        } else if (!departure.isLeaving() || detector.hasDeparted(peer.rank())) {
+        } else if (!departure.isLeaving() || (detector.hasDeparted(peer.rank()) && !departure.isWorldOver())) {
             detector.onLinkFailed(peer.rank(), failure).ifPresent(this::announce);
         }
         markGone(peer);
