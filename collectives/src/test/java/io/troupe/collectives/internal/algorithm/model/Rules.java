@@ -70,6 +70,9 @@ public final class Rules {
     }
 
     private static boolean apart(Block block, Deque<Block> others) {
+        if (block.bytes() == 0) {
+            return true;
+        }
         for (Block other : others) {
             if (overlap(block, other)) {
                 return false;
