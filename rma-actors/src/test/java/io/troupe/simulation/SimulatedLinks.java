@@ -87,7 +87,13 @@ final class SimulatedLinks implements LinkProvider {
 
         @Override
         public void forget(int peer) {
-            route(peer).forget();
+            route(peer).wanted &= route(peer).connections > 0;
+        }
+
+        @Override
+        public void onClosed(int peer) {
+            route(peer).closed |= route(peer).connections > 0;
+            route(peer).wanted = false;
         }
 
         @Override
@@ -144,17 +150,7 @@ final class SimulatedLinks implements LinkProvider {
                 wanted = false;
             } else if (!closed) {
                 seek();
-            } else if (report.health() == Health.BROKEN) {
-                fail(false, "its connection " + report.reason());
             }
-        }
-
-        void forget() {
-            if (connections > 0 && wanted) {
-                fail(false, "its connection closed");
-            }
-            closed |= connections > 0;
-            wanted = false;
         }
 
         private void dial(int effort, long pauseNanos, long deadline) {

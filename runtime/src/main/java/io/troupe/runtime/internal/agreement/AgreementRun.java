@@ -7,6 +7,8 @@ import io.troupe.runtime.internal.protocol.Decision;
 import io.troupe.runtime.internal.protocol.Notice;
 import io.troupe.runtime.internal.rank.Channel;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -86,8 +88,16 @@ final class AgreementRun implements Agreement.Membership {
         deliver();
         ticksOfCall++;
         if (isActive()) {
-            waitingFor().stream().filter(this::isLost).forEach(this::awaitVerdictOn);
+            Stream.concat(waitingFor().stream().filter(this::isLost), disputed())
+                    .distinct()
+                    .forEach(this::awaitVerdictOn);
         }
+    }
+
+    private Stream<Integer> disputed() {
+        return IntStream.range(0, channel.size())
+                .filter(member -> detector.isDisputed(worldRank(member)))
+                .boxed();
     }
 
     private void awaitVerdictOn(int member) {
@@ -119,6 +129,10 @@ final class AgreementRun implements Agreement.Membership {
 
     @Override
     public void send(int member, Ballot ballot) {
+        if (ballot instanceof Ballot.Vote && disputed().findAny().isPresent()) {
+            // The coordinator may keep a member that this rank can never use. The vote is sent again at each tick.
+            return;
+        }
         channel.peers().tell(member, new Notice.Voting(channel.context(), number, ballot));
     }
 

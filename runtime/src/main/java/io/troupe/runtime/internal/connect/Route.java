@@ -90,8 +90,7 @@ final class Route {
         }
         if (report.health() == Health.ALIVE) {
             abandon();
-        } else if (!isOpen() && report.health() == Health.BROKEN) {
-            lose("its connection " + report.reason());
+
         } else if (isOpen() && !wanted) {
             replaceConnection(report);
         }
@@ -193,11 +192,15 @@ final class Route {
                         .orElseGet(() -> streamOn(pipe)));
     }
 
-    /** The peer has gone. A link that exists may go on, but gets no other connection. */
+    /** A lost peer may still run, and would blame this rank for a link that was not mended. */
     void forget() {
-        if (hasLink() && wanted) {
-            lose("its connection " + trouble);
-        } else if (hasLink() && settled == null) {
+        if (!hasLink()) {
+            abandon();
+        }
+    }
+
+    void onClosed() {
+        if (hasLink() && settled == null) {
             settle(Refusal.CLOSED);
         } else {
             abandon();

@@ -63,6 +63,11 @@ final class Routes implements WorldLinks {
     }
 
     @Override
+    public void onClosed(int peer) {
+        context.loop.submit(() -> route(peer).onClosed());
+    }
+
+    @Override
     public void setReachable(int peer, boolean reachable) {
         if (!reachable) {
             unreachable.add(peer);

@@ -28,6 +28,8 @@ public final class FailureDetector {
         @Nullable
         String loss;
 
+        int witness;
+
         long unreachableSinceNanos = REACHABLE;
     }
 
@@ -132,16 +134,23 @@ public final class FailureDetector {
 
     /** A rank that wakes after its removal finds its links closed, and a peer that is behind with the news may pass that on. */
     public boolean believes(Announcement news) {
-        return !(news instanceof Announcement.Lost lost
-                && !lost.removed()
-                && isLost(lost.witness())
-                && isRemoved(lost.witness()));
+        return !(news instanceof Announcement.Lost lost && !lost.removed() && isDiscredited(lost.witness()));
+    }
+
+    /** It is lost on the word of a rank that is no longer believed, so other ranks may never hear of it. */
+    public boolean isDisputed(int rank) {
+        return isLost(rank) && has(rank, entry -> !entry.removed && isDiscredited(entry.witness));
+    }
+
+    private boolean isDiscredited(int witness) {
+        return isLost(witness) && isRemoved(witness);
     }
 
     public void accept(Announcement.Lost lost) {
         Entry entry = entry(lost.rank());
         entry.removed |= lost.removed();
         if (entry.loss == null) {
+            entry.witness = lost.witness();
             boolean hearsay = lost.witness() != self && !lost.removed();
             entry.loss = (lost.cannotConnect() ? "cannot be reached: " : "is lost: ")
                     + lost.reason()

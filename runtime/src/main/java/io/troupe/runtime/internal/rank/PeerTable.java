@@ -142,7 +142,7 @@ final class PeerTable {
         progress.remove(peer);
         peer.close();
         connected.remove(peer);
-        links.forget(peer.rank());
+        links.onClosed(peer.rank());
     }
 
     void closeAll() {

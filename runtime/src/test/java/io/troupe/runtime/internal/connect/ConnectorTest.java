@@ -181,14 +181,14 @@ class ConnectorTest extends Nodes {
     }
 
     @Test
-    void aLinkToARankThatHasGoneGetsNoOtherConnection() throws Exception {
+    void aLinkThatHasBeenClosedGetsNoOtherConnection() throws Exception {
         Connector zero = node("");
         Connector one = node("");
         Roster roster = roster(zero.endpoint(), one.endpoint());
         Pair pair = pair(zero, one, roster);
         pair.one().dial().link();
         pair.zero().link();
-        pair.zero().links.forget(1);
+        pair.zero().links.onClosed(1);
 
         assertThat(rank(node(""), roster, 1).dial().failure()).isEqualTo("its connection closed");
         converse(pair, 3);

@@ -15,6 +15,20 @@ class FailureDetectorTest {
     private final FailureDetector detector = new FailureDetector(0, Optional.of(TIMEOUT));
 
     @Test
+    void aLossIsDisputedOnceItsWitnessIsRemoved() {
+        detector.accept(new Announcement.Lost(1, 2, false, "closed"));
+        assertThat(detector.isDisputed(1)).isFalse();
+
+        detector.accept(new Announcement.Lost(2, 0, true, "downed"));
+        assertThat(detector.isDisputed(1)).isTrue();
+        assertThat(detector.believes(new Announcement.Lost(3, 2, false, "closed")))
+                .isFalse();
+
+        detector.accept(new Announcement.Lost(1, 1, true, "evicted"));
+        assertThat(detector.isDisputed(1)).isFalse();
+    }
+
+    @Test
     void aRankIsLostOnlyAfterBeingUnreachableWithoutABreak() {
         assertThat(detector.onUnreachable(1, 0)).hasValue(TIMEOUT);
         detector.onReachable(1);
