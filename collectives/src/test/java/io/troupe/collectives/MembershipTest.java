@@ -7,6 +7,7 @@ import static io.troupe.collectives.Joins.nodes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import akka.actor.typed.ActorSystem;
 import akka.cluster.Cluster;
 import akka.event.EventStream;
 import akka.remote.FailureDetector;
@@ -18,7 +19,9 @@ import io.troupe.runtime.TroupeException.Reason;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -26,17 +29,25 @@ import org.junit.jupiter.api.Test;
 /** What the cluster's view of a node does to its worlds, on a host with no downing provider. */
 @Tag("slow")
 class MembershipTest {
-    /** Makes every node unreachable to every other, on demand. */
+    /** Makes the other nodes unreachable to some nodes, which it knows by their event streams. */
     public static final class Blindfold implements FailureDetector {
-        static volatile boolean on;
+        static final Set<EventStream> ON = ConcurrentHashMap.newKeySet();
+
+        private final EventStream events;
         private volatile boolean monitoring;
 
         @SuppressWarnings("UnusedVariable") // Akka looks for this constructor.
-        public Blindfold(Config config, EventStream events) {}
+        public Blindfold(Config config, EventStream events) {
+            this.events = events;
+        }
+
+        static void putOn(ActorSystem<?> node) {
+            ON.add(node.classicSystem().eventStream());
+        }
 
         @Override
         public boolean isAvailable() {
-            return !on;
+            return !ON.contains(events);
         }
 
         @Override
@@ -52,7 +63,7 @@ class MembershipTest {
 
     @AfterEach
     void restoreSight() {
-        Blindfold.on = false;
+        Blindfold.ON.clear();
     }
 
     @Test
@@ -60,10 +71,10 @@ class MembershipTest {
         try (LocalCluster cluster = start(3, "1h")) {
             List<Communicator> ranks = joinAll("paused", nodes(cluster, 0, 1, 2));
             Cluster watcher = Cluster.get(cluster.system(0));
-            Blindfold.on = true;
+            nodes(cluster, 0, 1, 2).forEach(Blindfold::putOn);
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> watcher.state().getUnreachable().size() == 2);
-            Blindfold.on = false;
+            Blindfold.ON.clear();
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> watcher.state().getUnreachable().isEmpty());
             assertWorks(ranks);
@@ -82,7 +93,8 @@ class MembershipTest {
         try (LocalCluster cluster = start(2, "200ms")) {
             List<Communicator> ranks = joinAll("cut off", nodes(cluster, 0, 1));
             CompletionStage<Status> waiting = ranks.get(0).async().barrier().toCompletionStage();
-            Blindfold.on = true;
+            // If both were blind, either's verdict could come first.
+            Blindfold.putOn(cluster.system(0));
             TroupeException failure = failureOf(waiting);
             assertThat(failure.reason()).isEqualTo(Reason.RANK_LOST);
             assertThat(failure).hasMessageContaining("unreachable for 0.2 s (troupe.unreachable-timeout)");
