@@ -1,14 +1,14 @@
 package io.troupe.simulation;
 
 import io.troupe.runtime.internal.link.Connection;
+import io.troupe.runtime.internal.link.ConnectionMonitor;
+import io.troupe.runtime.internal.link.ConnectionMonitor.Health;
 import io.troupe.runtime.internal.link.LinkFailure;
 import io.troupe.runtime.internal.link.LinkListener;
 import io.troupe.runtime.internal.link.LinkProvider;
 import io.troupe.runtime.internal.link.MemoryBudget;
 import io.troupe.runtime.internal.link.PacketChannel;
 import io.troupe.runtime.internal.link.Pipe;
-import io.troupe.runtime.internal.link.Watchdog;
-import io.troupe.runtime.internal.link.Watchdog.Health;
 import io.troupe.runtime.internal.link.WorldLinks;
 import io.troupe.runtime.internal.link.shm.RingSize;
 import io.troupe.runtime.internal.link.shm.SelfLink;
@@ -142,7 +142,7 @@ final class SimulatedLinks implements LinkProvider {
             }
         }
 
-        void onHealth(Watchdog.Report report) {
+        void onHealth(ConnectionMonitor.Report report) {
             if (report.connection() != connections) {
                 return;
             }

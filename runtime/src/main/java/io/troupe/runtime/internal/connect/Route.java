@@ -5,13 +5,13 @@ import io.troupe.runtime.internal.connect.HandshakeMessage.Hello;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Refusal;
 import io.troupe.runtime.internal.connect.LinkSettings.Choice;
 import io.troupe.runtime.internal.link.Connection;
+import io.troupe.runtime.internal.link.ConnectionMonitor;
+import io.troupe.runtime.internal.link.ConnectionMonitor.Health;
 import io.troupe.runtime.internal.link.Link;
 import io.troupe.runtime.internal.link.LinkFailure;
 import io.troupe.runtime.internal.link.PacketChannel;
 import io.troupe.runtime.internal.link.Pipe;
 import io.troupe.runtime.internal.link.Token;
-import io.troupe.runtime.internal.link.Watchdog;
-import io.troupe.runtime.internal.link.Watchdog.Health;
 import io.troupe.runtime.internal.link.shm.RingSize;
 import io.troupe.runtime.internal.link.shm.SelfLink;
 import io.troupe.runtime.internal.link.shm.SharedMapping;
@@ -84,7 +84,7 @@ final class Route {
     }
 
     /** What the link says of its connection. */
-    private void onHealth(Watchdog.Report report) {
+    private void onHealth(ConnectionMonitor.Report report) {
         if (report.connection() != connections) {
             return;
         }
@@ -96,7 +96,7 @@ final class Route {
         }
     }
 
-    private void replaceConnection(Watchdog.Report report) {
+    private void replaceConnection(ConnectionMonitor.Report report) {
         trouble = report.reason();
         useless = report.useless() ? useless + 1 : 0;
         if (useless <= 1) {
@@ -324,7 +324,7 @@ final class Route {
     }
 
     /** From the link, on any thread. */
-    private void report(Watchdog.Report report) {
+    private void report(ConnectionMonitor.Report report) {
         context.loop.submit(() -> onHealth(report));
     }
 

@@ -82,7 +82,7 @@ public interface Link {
 
     void awake();
 
-    /** Keeps the connection alive, and finds out if it has fallen silent. See {@link Watchdog}. */
+    /** Keeps the connection alive, and finds out if it has fallen silent. See {@link ConnectionMonitor}. */
     default void onTick() {}
 
     /** Goes on over a new connection. The {@link #socket} changes. */

@@ -1,9 +1,9 @@
 package io.troupe.runtime.internal.rank;
 
 import io.troupe.runtime.internal.link.Connection;
+import io.troupe.runtime.internal.link.ConnectionMonitor;
 import io.troupe.runtime.internal.link.Link;
 import io.troupe.runtime.internal.link.LinkFailure;
-import io.troupe.runtime.internal.link.Watchdog;
 import io.troupe.runtime.internal.link.WorldLinks;
 import io.troupe.runtime.internal.progress.Progress;
 import io.troupe.runtime.internal.wire.FlowLimits;
@@ -128,7 +128,7 @@ final class PeerTable {
 
     /** Keeps the links' connections alive until the world ends. */
     void tickLater() {
-        owner.after(environment.settings().silenceTimeout().dividedBy(Watchdog.TICKS_OF_SILENCE), () -> {
+        owner.after(environment.settings().silenceTimeout().dividedBy(ConnectionMonitor.TICKS_OF_SILENCE), () -> {
             if (!owner.departure().hasEnded()) {
                 connected().forEach(Peer::onTick);
                 tickLater();

@@ -1,7 +1,7 @@
 package io.troupe.runtime.internal.link.shm;
 
+import io.troupe.runtime.internal.link.ConnectionMonitor;
 import io.troupe.runtime.internal.link.Sockets;
-import io.troupe.runtime.internal.link.Watchdog;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -25,7 +25,7 @@ final class Doorbell {
     private final ByteBuffer mapping;
     private final int ownWord;
     private final int peerWord;
-    private final Watchdog watchdog;
+    private final ConnectionMonitor monitor;
     private final ByteBuffer bytes = ByteBuffer.allocateDirect(64);
 
     /** Null from a break until it is replaced. */
@@ -34,9 +34,9 @@ final class Doorbell {
     private long awaited = NOTHING;
     private boolean peerClosed;
 
-    Doorbell(SocketChannel socket, Watchdog watchdog, ByteBuffer mapping, int ownWord, int peerWord) {
+    Doorbell(SocketChannel socket, ConnectionMonitor monitor, ByteBuffer mapping, int ownWord, int peerWord) {
         this.socket = socket;
-        this.watchdog = watchdog;
+        this.monitor = monitor;
         this.mapping = mapping;
         this.ownWord = ownWord;
         this.peerWord = peerWord;
@@ -68,7 +68,7 @@ final class Doorbell {
             if (read < 0) {
                 onEnd(null);
             } else if (read > 0) {
-                watchdog.onHeard();
+                monitor.onHeard();
                 // The peer rings once for each request, and the thread that made this one may still be asleep.
                 await(awaited);
             }
@@ -83,7 +83,7 @@ final class Doorbell {
 
     void onTick() {
         listen();
-        watchdog.onTick();
+        monitor.onTick();
         ring();
     }
 
@@ -91,7 +91,7 @@ final class Doorbell {
     void replace(SocketChannel next) {
         closeSocket();
         socket = next;
-        watchdog.onReplaced();
+        monitor.onReplaced();
         ring();
     }
 
@@ -115,7 +115,7 @@ final class Doorbell {
         closeSocket();
         peerClosed = (long) Ring.WORD.getVolatile(mapping, peerWord + CLOSED) != 0;
         if (!peerClosed) {
-            watchdog.onBroken(cause);
+            monitor.onBroken(cause);
         }
     }
 

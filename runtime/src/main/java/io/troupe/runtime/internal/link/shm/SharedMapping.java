@@ -5,8 +5,8 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.troupe.runtime.internal.link.ConnectionMonitor;
 import io.troupe.runtime.internal.link.Token;
-import io.troupe.runtime.internal.link.Watchdog;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -102,8 +102,8 @@ public final class SharedMapping {
         return ringWrittenBy(1 - side);
     }
 
-    Doorbell doorbell(SocketChannel socket, Watchdog watchdog) {
-        return new Doorbell(socket, watchdog, mapping, doorbellWordOf(side), doorbellWordOf(1 - side));
+    Doorbell doorbell(SocketChannel socket, ConnectionMonitor monitor) {
+        return new Doorbell(socket, monitor, mapping, doorbellWordOf(side), doorbellWordOf(1 - side));
     }
 
     private ByteBuffer ringWrittenBy(int writer) {

@@ -1,10 +1,10 @@
 package io.troupe.runtime.internal.link.shm;
 
 import io.troupe.runtime.internal.link.Connection;
+import io.troupe.runtime.internal.link.ConnectionMonitor;
 import io.troupe.runtime.internal.link.Link;
 import io.troupe.runtime.internal.link.LinkKind;
 import io.troupe.runtime.internal.link.Pipe;
-import io.troupe.runtime.internal.link.Watchdog;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -26,9 +26,9 @@ public final class ShmLink implements Link {
 
     private boolean unannounced;
 
-    public ShmLink(SharedMapping file, SocketChannel socket, Consumer<Watchdog.Report> dialler) {
+    public ShmLink(SharedMapping file, SocketChannel socket, Consumer<ConnectionMonitor.Report> dialler) {
         this.chunkBytes = file.size().chunkBytes();
-        this.doorbell = file.doorbell(socket, new Watchdog(dialler));
+        this.doorbell = file.doorbell(socket, new ConnectionMonitor(dialler));
         this.writer = new RingWriter(file.outbound(), file.size());
         this.reader = new RingReader(file.inbound(), file.size(), () -> doorbell.announce(Doorbell.ROOM));
     }

@@ -1,9 +1,9 @@
 package io.troupe.runtime.internal.link.stream;
 
+import io.troupe.runtime.internal.link.ConnectionMonitor;
 import io.troupe.runtime.internal.link.Link;
 import io.troupe.runtime.internal.link.LinkKind;
 import io.troupe.runtime.internal.link.Pipe;
-import io.troupe.runtime.internal.link.Watchdog;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class SocketCarrier implements Carrier {
     private final Pipe pipe;
     private final ResumableStream stream;
-    private final Watchdog watchdog;
+    private final ConnectionMonitor monitor;
     private final Consumer<Pipe> closer;
 
     /** What is left to write of this side's position, or of a signal. */
@@ -39,10 +39,10 @@ final class SocketCarrier implements Carrier {
 
     private boolean broken;
 
-    SocketCarrier(Pipe pipe, ResumableStream stream, Watchdog watchdog, Consumer<Pipe> closer) {
+    SocketCarrier(Pipe pipe, ResumableStream stream, ConnectionMonitor monitor, Consumer<Pipe> closer) {
         this.pipe = pipe;
         this.stream = stream;
-        this.watchdog = watchdog;
+        this.monitor = monitor;
         this.closer = closer;
         this.fresh = stream.sending.sent() == 0;
         signal.putLong(0, stream.receiving.received());
@@ -120,7 +120,7 @@ final class SocketCarrier implements Carrier {
             return (read < 0 || writeFailure != null) && breakWith(read < 0 ? null : writeFailure);
         }
         if (!starting) {
-            watchdog.onHeard();
+            monitor.onHeard();
             stream.receiving.deliver(handler);
         } else if (!peerPosition.hasRemaining()) {
             resumeAt(peerPosition.getLong(0));
@@ -135,10 +135,10 @@ final class SocketCarrier implements Carrier {
             throw new ProtocolException(
                     "it asked to go on from byte " + position + ", outside " + least + " to " + most);
         }
-        watchdog.onGreeted();
+        monitor.onGreeted();
         if (!fresh) {
             if (stream.acknowledge(position)) {
-                watchdog.onHeard();
+                monitor.onHeard();
             }
             stream.sending.rewind();
         }
@@ -146,7 +146,7 @@ final class SocketCarrier implements Carrier {
 
     private boolean breakWith(@Nullable IOException cause) {
         abort();
-        watchdog.onBroken(cause);
+        monitor.onBroken(cause);
         return true;
     }
 
@@ -170,7 +170,7 @@ final class SocketCarrier implements Carrier {
 
     @Override
     public void onTick() {
-        watchdog.onTick();
+        monitor.onTick();
     }
 
     /** A peer that misses the signal takes this for a break, and is refused when it dials again. */

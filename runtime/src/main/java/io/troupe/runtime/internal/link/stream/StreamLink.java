@@ -1,12 +1,12 @@
 package io.troupe.runtime.internal.link.stream;
 
 import io.troupe.runtime.internal.link.Connection;
+import io.troupe.runtime.internal.link.ConnectionMonitor;
 import io.troupe.runtime.internal.link.Link;
 import io.troupe.runtime.internal.link.LinkKind;
 import io.troupe.runtime.internal.link.MemoryBudget;
 import io.troupe.runtime.internal.link.PacketChannel;
 import io.troupe.runtime.internal.link.Pipe;
-import io.troupe.runtime.internal.link.Watchdog;
 import io.troupe.runtime.internal.progress.Clock;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -31,15 +31,15 @@ public final class StreamLink implements Link {
     private final Context context;
     private final int chunkBytes;
     private final ResumableStream stream;
-    private final Watchdog watchdog;
+    private final ConnectionMonitor monitor;
     private Carrier carrier;
     private boolean closed;
 
-    public StreamLink(Connection first, int chunkBytes, Context context, Consumer<Watchdog.Report> dialler) {
+    public StreamLink(Connection first, int chunkBytes, Context context, Consumer<ConnectionMonitor.Report> dialler) {
         this.context = context;
         this.chunkBytes = chunkBytes;
         this.stream = new ResumableStream(chunkBytes, context.budget, context.clock);
-        this.watchdog = new Watchdog(dialler);
+        this.monitor = new ConnectionMonitor(dialler);
         this.carrier = carrierOn(first);
     }
 
@@ -51,7 +51,7 @@ public final class StreamLink implements Link {
 
     private Carrier carrierOn(Connection connection) {
         return connection instanceof Pipe pipe
-                ? new SocketCarrier(pipe, stream, watchdog, context.closer)
+                ? new SocketCarrier(pipe, stream, monitor, context.closer)
                 : new PacketCarrier((PacketChannel) connection, stream, context.clock);
     }
 
@@ -129,7 +129,7 @@ public final class StreamLink implements Link {
     public void resume(Connection next) {
         carrier.abort();
         stream.onNewConnection();
-        watchdog.onReplaced();
+        monitor.onReplaced();
         carrier = carrierOn(next);
     }
 

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.troupe.runtime.internal.link.ArteryLimits;
 import io.troupe.runtime.internal.link.Connection;
+import io.troupe.runtime.internal.link.ConnectionMonitor.Health;
 import io.troupe.runtime.internal.link.Frames;
 import io.troupe.runtime.internal.link.Link;
 import io.troupe.runtime.internal.link.MemoryBudget;
 import io.troupe.runtime.internal.link.PacketChannel;
 import io.troupe.runtime.internal.link.Pipe;
-import io.troupe.runtime.internal.link.Watchdog.Health;
 import io.troupe.runtime.internal.progress.Clock;
 import java.io.IOException;
 import java.nio.ByteBuffer;

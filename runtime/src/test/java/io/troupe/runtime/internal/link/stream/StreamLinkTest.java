@@ -3,11 +3,11 @@ package io.troupe.runtime.internal.link.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.troupe.runtime.internal.link.ConnectionMonitor;
+import io.troupe.runtime.internal.link.ConnectionMonitor.Health;
 import io.troupe.runtime.internal.link.Link;
 import io.troupe.runtime.internal.link.LinkKind;
 import io.troupe.runtime.internal.link.MemoryBudget;
-import io.troupe.runtime.internal.link.Watchdog;
-import io.troupe.runtime.internal.link.Watchdog.Health;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -56,7 +56,7 @@ class StreamLinkTest {
         }
         assertThat(end.reports).isEmpty();
 
-        IntStream.range(0, Watchdog.TICKS_OF_SILENCE).forEach(tick -> end.link.onTick());
+        IntStream.range(0, ConnectionMonitor.TICKS_OF_SILENCE).forEach(tick -> end.link.onTick());
         assertThat(end.reports).isEmpty();
         end.link.onTick();
         assertThat(end.reports).containsExactly(Health.SILENT);

@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for a link's connection to be replaced when it breaks or falls silent. It is told of events and of ticks. */
-public final class Watchdog {
+public final class ConnectionMonitor {
     /** A link is ticked this often within {@code troupe.silence-timeout}, and sends something each time. */
     public static final int TICKS_OF_SILENCE = 5;
 
@@ -34,7 +34,7 @@ public final class Watchdog {
     private int patienceTicks = TICKS_OF_SILENCE;
 
     /** The listener makes the link's connections, and does not block. */
-    public Watchdog(Consumer<Report> listener) {
+    public ConnectionMonitor(Consumer<Report> listener) {
         this.listener = listener;
     }
 
