@@ -5,12 +5,14 @@ import akka.actor.typed.Extension;
 import akka.actor.typed.ExtensionId;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
 import io.troupe.collectives.internal.algorithm.Planner;
 import io.troupe.collectives.internal.objects.ObjectSettings;
 import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.internal.cluster.Node;
 import io.troupe.runtime.internal.cluster.launch.Bootstrap;
 import io.troupe.runtime.internal.cluster.launch.LaunchedRank;
+import io.troupe.runtime.internal.cluster.launch.NodePool;
 import io.troupe.runtime.internal.cluster.launch.NodeSettings;
 import io.troupe.runtime.internal.cluster.launch.NodeSystems;
 import io.troupe.runtime.internal.cluster.launch.OtherLaunchers;
@@ -19,18 +21,21 @@ import io.troupe.runtime.internal.join.JoinRequest;
 import io.troupe.runtime.internal.node.JoinedWorld;
 import io.troupe.runtime.internal.request.Stages;
 import io.troupe.runtime.internal.settings.KnownKeys;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /**
- * The three ways to a {@link Communicator}: {@link #init()} in a job's {@code main}, {@link #join} in a service that
- * has an Akka cluster of its own, and {@link #local} in a test.
+ * The ways to a {@link Communicator}: {@link #init()} in a job's {@code main}, {@link #join} in a service that has an
+ * Akka cluster of its own, {@link #connect(int, int, Exchange) connect} in any other program, and {@link #local} in a
+ * test.
  */
 public final class Troupe implements Extension {
     private static final String LAUNCHER = "troupe.node.launcher";
     private static final Bootstrap BOOTSTRAP = new Bootstrap(system -> get(system).node);
+    private static final NodePool NODES = new NodePool(Troupe::checkSettings);
 
     private static final ExtensionId<Troupe> ID = new ExtensionId<>() {
         @Override
@@ -38,6 +43,20 @@ public final class Troupe implements Extension {
             return new Troupe(system);
         }
     };
+
+    /** How the ranks of a {@link #connect(int, int, Exchange) connect} find each other: a table, a barrier, a coordinator. */
+    @FunctionalInterface
+    public interface Exchange {
+        /**
+         * Gives this rank's string to all the ranks, and blocks until it has one from each. It is called once for each
+         * {@code connect}, on the caller's thread.
+         *
+         * @param mine at most 400 ASCII characters, with no space, comma, quote or slash. It holds no secret, but whoever
+         *     can alter the strings can take a rank's place.
+         * @return the strings of all ranks, this one's too, in any order
+         */
+        List<String> allgather(String mine) throws Exception;
+    }
 
     private final Node node;
 
@@ -75,6 +94,46 @@ public final class Troupe implements Extension {
         launcher.tracer().map(Tracing::new).ifPresent(rank.world().rank().calls()::observe);
         launcher.joined(world, rank.nodes());
         return world;
+    }
+
+    /**
+     * Forms a world with the {@code size - 1} other callers that {@code exchange} reaches, and blocks until all have
+     * joined. They may be other processes, or other threads of this one. Only they are admitted.
+     *
+     * <p>It may be called any number of times, with any peers. The first call starts a node, which later ones reuse and
+     * which ends after {@code troupe.node.idle-timeout} without a world. The node keeps the JVM alive only from the
+     * closing of a world until its other ranks have closed theirs. Objects are decoded with the calling thread's context
+     * class loader.
+     *
+     * @throws TroupeException if the exchange throws a checked exception or gives anything but one string of this call
+     *     from each rank, if the ranks disagree, or if the world has not formed within {@code troupe.join-timeout} of
+     *     the exchange. An unchecked exception of the exchange is thrown as it is.
+     * @throws ConfigException if a setting is unknown or has a bad value
+     * @throws IllegalArgumentException unless the size is from 1 to 2^20, and the rank from 0 to {@code size - 1}
+     */
+    public static Communicator connect(int rank, int size, Exchange exchange) {
+        return connect(rank, size, exchange, ConfigFactory.empty());
+    }
+
+    /**
+     * As {@link #connect(int, int, Exchange)}, with settings. The {@code troupe} section of {@code config} overrides
+     * system properties and {@code application.conf}, and its other sections are not read.
+     */
+    public static Communicator connect(int rank, int size, Exchange exchange, Config config) {
+        return communicatorOf(NODES.connect(rank, size, exchange::allgather, config));
+    }
+
+    /**
+     * As {@link #connect(int, int, Exchange, Config)}, for ranks that know rank 0's address and share a secret. These
+     * are {@code troupe.node.rank}, {@code size}, {@code seed} and {@code secret}, {@code secret-file} or the variable
+     * {@code TROUPE_SECRET}. Rank 0 listens at the seed until all have come, and they may come in any order.
+     */
+    public static Communicator connect(Config config) {
+        return communicatorOf(NODES.connect(config));
+    }
+
+    private static Communicator communicatorOf(LaunchedRank rank) {
+        return Communicator.of(rank.world(), rank::linger);
     }
 
     /**

@@ -4,7 +4,6 @@ import akka.actor.Address;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorRefResolver;
 import akka.actor.typed.ActorSystem;
-import akka.cluster.Cluster;
 import com.typesafe.config.Config;
 import io.troupe.runtime.internal.protocol.ControlCodec;
 import io.troupe.runtime.internal.protocol.ControlMessage;
@@ -12,30 +11,38 @@ import io.troupe.runtime.internal.protocol.NodeId;
 import io.troupe.runtime.internal.rank.ControlPlane;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 
-/** The control plane of a node of an Akka cluster. */
+/** The control plane of a node that talks to others through Artery. */
 final class ArteryControlPlane implements ControlPlane {
     static final String INBOX = "troupe";
 
-    private final Cluster cluster;
+    /** Whoever knows which nodes are alive. Any thread may call, and no method blocks. */
+    interface Membership {
+        boolean hasDowningProvider();
+
+        void identify(NodeId node, String inboxPath);
+
+        void expectExit(NodeId node);
+
+        /** A rank has reason to doubt that the node is still there. */
+        void suspect(NodeId node);
+    }
+
+    private final Address address;
     private final ActorRefResolver resolver;
     private final NodeId self;
-    private final boolean hasDowningProvider;
     private final int maxMessageBytes;
-    private final Consumer<ClusterListener.Command> listener;
+    private final Membership membership;
     private final Map<NodeId, ActorRef<ControlMessage>> inboxes = new ConcurrentHashMap<>();
 
-    ArteryControlPlane(ActorSystem<?> system, Consumer<ClusterListener.Command> listener) {
+    ArteryControlPlane(ActorSystem<?> system, NodeId self, Membership membership) {
         Config config = system.settings().config();
-        this.cluster = Cluster.get(system);
+        this.address = system.address();
         this.resolver = ActorRefResolver.get(system);
-        this.self = ClusterListener.idOf(cluster.selfUniqueAddress());
-        this.hasDowningProvider =
-                !config.getString("akka.cluster.downing-provider-class").isEmpty();
+        this.self = self;
         this.maxMessageBytes = (int)
                 Math.min(config.getBytes("akka.remote.artery.advanced.maximum-frame-size"), ControlCodec.MAX_BYTES);
-        this.listener = listener;
+        this.membership = membership;
     }
 
     @Override
@@ -45,12 +52,12 @@ final class ArteryControlPlane implements ControlPlane {
 
     @Override
     public String system() {
-        return cluster.selfAddress().protocol() + "://" + cluster.selfAddress().system();
+        return address.protocol() + "://" + address.system();
     }
 
     @Override
     public boolean hasDowningProvider() {
-        return hasDowningProvider;
+        return membership.hasDowningProvider();
     }
 
     @Override
@@ -61,27 +68,28 @@ final class ArteryControlPlane implements ControlPlane {
     /** All messages to a node go to one actor, so that Artery keeps them in order. */
     @Override
     public void send(NodeId to, ControlMessage message) {
+        if (message instanceof ControlMessage.Check) {
+            membership.suspect(to);
+        }
         inboxes.computeIfAbsent(to, node -> resolver.resolveActorRef(inboxPathOf(node)))
                 .tell(message);
     }
 
     @Override
     public void identify(NodeId node) {
-        listener.accept(new ClusterListener.LookUp(node, inboxPathOf(node)));
+        membership.identify(node, inboxPathOf(node));
     }
 
     @Override
     public void expectExit(NodeId node) {
-        listener.accept(new ClusterListener.ExpectExit(node));
+        membership.expectExit(node);
     }
 
     void forget(NodeId node) {
         inboxes.remove(node);
     }
 
-    private String inboxPathOf(NodeId node) {
-        return new Address(
-                        cluster.selfAddress().protocol(), cluster.selfAddress().system(), node.host(), node.port())
-                + "/system/" + INBOX;
+    String inboxPathOf(NodeId node) {
+        return new Address(address.protocol(), address.system(), node.host(), node.port()) + "/system/" + INBOX;
     }
 }

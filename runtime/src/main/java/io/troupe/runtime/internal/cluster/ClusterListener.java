@@ -79,6 +79,25 @@ final class ClusterListener extends AbstractBehavior<ClusterListener.Command> {
                 ClusterEvent.getClusterShuttingDownInstance().getClass());
     }
 
+    /** The cluster as a control plane asks it, through the listener. */
+    record ClusterMembership(boolean hasDowningProvider, Consumer<Command> listener)
+            implements ArteryControlPlane.Membership {
+        @Override
+        public void identify(NodeId node, String inboxPath) {
+            listener.accept(new LookUp(node, inboxPath));
+        }
+
+        @Override
+        public void expectExit(NodeId node) {
+            listener.accept(new ExpectExit(node));
+        }
+
+        @Override
+        public void suspect(NodeId node) {
+            // The cluster watches all its members anyway.
+        }
+    }
+
     static NodeId idOf(UniqueAddress node) {
         return new NodeId(
                 node.address().getHost().orElseThrow(), node.address().getPort().orElseThrow(), node.longUid());

@@ -1,11 +1,13 @@
 package io.troupe.runtime.internal.cluster;
 
 import akka.Done;
+import akka.actor.Address;
 import akka.actor.CoordinatedShutdown;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
 import akka.actor.typed.DispatcherSelector;
 import akka.actor.typed.javadsl.Behaviors;
+import akka.cluster.Cluster;
 import com.typesafe.config.Config;
 import io.troupe.datatypes.internal.view.View;
 import io.troupe.runtime.TroupeException.Reason;
@@ -19,6 +21,7 @@ import io.troupe.runtime.internal.progress.Progress;
 import io.troupe.runtime.internal.progress.ProgressConfigurator;
 import io.troupe.runtime.internal.protocol.ClusterView;
 import io.troupe.runtime.internal.protocol.ControlMessage;
+import io.troupe.runtime.internal.protocol.NodeId;
 import io.troupe.runtime.internal.rank.ControlPlane;
 import io.troupe.runtime.internal.rank.Environment;
 import io.troupe.runtime.internal.rank.WorldActor;
@@ -40,14 +43,16 @@ public final class Node {
             DispatcherSelector.fromConfig("troupe.progress-dispatcher");
 
     private final ActorSystem<?> system;
-    private final CompletableFuture<ActorRef<ClusterListener.Command>> listener = new CompletableFuture<>();
+    private final NodeId self;
+    private final CompletableFuture<ActorRef<PeerMonitor.Command>> peerMonitor = new CompletableFuture<>();
     private final CompletableFuture<ActorRef<NodeActor.Command>> actor = new CompletableFuture<>();
     private final Set<NodeActor.Join> pending = ConcurrentHashMap.newKeySet();
 
     private volatile boolean terminated;
 
-    private Node(ActorSystem<?> system) {
+    private Node(ActorSystem<?> system, NodeId self) {
         this.system = system;
+        this.self = self;
     }
 
     /**
@@ -59,27 +64,53 @@ public final class Node {
         if (!system.classicSystem().settings().HasCluster()) {
             throw new IllegalStateException("Troupe needs a cluster node, with akka.actor.provider = cluster");
         }
-        Node node = new Node(system);
-        ArteryControlPlane control =
-                new ArteryControlPlane(system, command -> node.listener.join().tell(command));
+        Node node = new Node(system, ClusterListener.idOf(Cluster.get(system).selfUniqueAddress()));
+        boolean downs = !system.settings()
+                .config()
+                .getString("akka.cluster.downing-provider-class")
+                .isEmpty();
+        CompletableFuture<ActorRef<ClusterListener.Command>> listener = new CompletableFuture<>();
+        ArteryControlPlane control = new ArteryControlPlane(
+                system,
+                node.self,
+                new ClusterListener.ClusterMembership(
+                        downs, command -> listener.join().tell(command)));
         ActorRef<NodeActor.Command> actor = node.startActors(control);
-        node.listener.complete(system.systemActorOf(
+        listener.complete(system.systemActorOf(
                 ClusterListener.create(actor, control::forget), "troupe-cluster", CONTROL_DISPATCHER));
-        system.systemActorOf(
-                Behaviors.<ControlMessage>receiveMessage(message -> {
-                    actor.tell(new NodeActor.Received(message));
-                    return Behaviors.same();
-                }),
-                ArteryControlPlane.INBOX,
-                CONTROL_DISPATCHER);
+        node.openInbox();
         // The host's own requests have finished by this phase, and remoting still works.
         CoordinatedShutdown.get(system).addTask(CoordinatedShutdown.PhaseServiceStop(), "troupe", node::quit);
         return node;
     }
 
+    /**
+     * A node with Artery and no cluster, whose joins must name their registrar. A cluster's members could never form a
+     * world with those of another; this node can with any like it.
+     */
+    public static Node startStandalone(ActorSystem<?> system) {
+        Address address = system.address();
+        Node node = new Node(
+                system,
+                new NodeId(
+                        address.getHost().orElseThrow(),
+                        address.getPort().orElseThrow(),
+                        new SecureRandom().nextLong()));
+        ArteryControlPlane control = new ArteryControlPlane(
+                system,
+                node.self,
+                new PeerMonitor.PeerMembership(
+                        command -> node.peerMonitor.join().tell(command)));
+        ActorRef<NodeActor.Command> actor = node.startActors(control);
+        node.peerMonitor.complete(
+                system.systemActorOf(PeerMonitor.create(actor, control), "troupe-peers", CONTROL_DISPATCHER));
+        node.openInbox();
+        return node;
+    }
+
     /** A node that can form only worlds of one. With nobody to talk to it needs no cluster, so it starts quickly. */
     public static Node startSole(ActorSystem<?> system) {
-        Node node = new Node(system);
+        Node node = new Node(system, SoleControlPlane.SELF);
         node.startActors(new SoleControlPlane(
                         system.address().toString(),
                         message -> node.actor.join().tell(new NodeActor.Received(message))))
@@ -118,11 +149,31 @@ public final class Node {
         return actor.join();
     }
 
+    private void openInbox() {
+        ActorRef<NodeActor.Command> node = actor.join();
+        system.systemActorOf(
+                Behaviors.<ControlMessage>receiveMessage(message -> {
+                    node.tell(new NodeActor.Received(message));
+                    return Behaviors.same();
+                }),
+                ArteryControlPlane.INBOX,
+                CONTROL_DISPATCHER);
+    }
+
+    public NodeId id() {
+        return self;
+    }
+
     /** The result completes on the control dispatcher, so what depends on it must not block. Cancelling it withdraws the join. */
     public CompletableFuture<JoinedWorld> join(JoinRequest request) {
         NodeActor.Join join = new NodeActor.Join(request, new CompletableFuture<>());
         pending.add(join);
-        var unused = join.result().whenComplete((world, failure) -> pending.remove(join));
+        var unused = join.result().whenComplete((world, failure) -> {
+            pending.remove(join);
+            if (world != null && peerMonitor.isDone()) {
+                peerMonitor.join().tell(new PeerMonitor.Watch(world.rank()));
+            }
+        });
         actor.join().tell(join);
 
         if (terminated) {

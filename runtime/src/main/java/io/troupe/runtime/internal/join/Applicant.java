@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ public final class Applicant {
 
     private final String name;
     private final Candidate self;
+    private final Optional<NodeId> agreedRegistrar;
     private final Duration timeout;
     private final long startNanos;
     private final long deadlineNanos;
@@ -62,6 +64,7 @@ public final class Applicant {
             Listener listener) {
         this.name = request.name();
         this.self = self;
+        this.agreedRegistrar = request.registrar();
         this.timeout = timeout;
         this.startNanos = nowNanos;
         this.deadlineNanos = nowNanos + timeout.minus(request.spent()).toNanos();
@@ -125,7 +128,8 @@ public final class Applicant {
     }
 
     private boolean followRegistrar(boolean polls, long nowNanos) {
-        NodeId oldest = directory.registrar(polls, nowNanos).orElse(registrar);
+        NodeId oldest =
+                agreedRegistrar.or(() -> directory.registrar(polls, nowNanos)).orElse(registrar);
         if (Objects.equals(oldest, registrar)) {
             return false;
         }

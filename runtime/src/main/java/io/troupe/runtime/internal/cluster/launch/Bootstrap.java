@@ -55,7 +55,7 @@ public final class Bootstrap {
                 var unused = nodeOf.apply(node.system());
                 attempt.joinCluster(node, onStarted);
             }
-            return new LaunchedRank(node.system(), attempt.joinWorld(node, nodeOf.apply(node.system())));
+            return LaunchedRank.ofProcess(node.system(), attempt.joinWorld(node, nodeOf.apply(node.system())));
         } catch (RuntimeException | Error failure) {
             if (node != null && isTimeout(failure) && node.canServe(settings, root)) {
                 waiting = node;
@@ -145,7 +145,8 @@ public final class Bootstrap {
                     settings.size(),
                     OptionalInt.of(settings.rank()),
                     /* waitsForName= */ false,
-                    spent());
+                    spent(),
+                    Optional.empty());
         }
 
         private TroupeException timedOut(String why) {

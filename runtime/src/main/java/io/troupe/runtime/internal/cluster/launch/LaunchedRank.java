@@ -15,7 +15,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A process that is one rank of a job, and how it ends. All of its Akka threads are daemons. */
+/**
+ * A rank on a node that Troupe started, and how it ends with its process. All of the node's Akka threads are daemons.
+ */
 public final class LaunchedRank {
     private static final Duration LONGEST_DEPARTURE = Duration.ofMillis(1500);
 
@@ -24,19 +26,46 @@ public final class LaunchedRank {
 
     private static final Duration LONGEST_TERMINATION = Duration.ofMillis(500);
 
-    private final ActorSystem<?> system;
     private final JoinedWorld world;
     private final Departure departure;
+    private final Runnable afterEnd;
+    private final Thread exitHook;
     private final AtomicBoolean stopped = new AtomicBoolean();
     private volatile @Nullable Thread lingering;
 
-    LaunchedRank(ActorSystem<?> system, JoinedWorld world) {
-        this.system = system;
+    private LaunchedRank(JoinedWorld world, Runnable afterEnd) {
         this.world = world;
         this.departure = world.rank().departure();
-        Runtime.getRuntime()
-                .addShutdownHook(new LastShutdownHook(
-                        () -> !departure.departed().toCompletableFuture().isDone(), this::exit));
+        this.afterEnd = afterEnd;
+        this.exitHook = new LastShutdownHook(
+                () -> !departure.departed().toCompletableFuture().isDone(), this::exit);
+        Runtime.getRuntime().addShutdownHook(exitHook);
+    }
+
+    /**
+     * A rank whose node ends with it. A failure that the program was never told of is then thrown, where a launcher's
+     * handler fails the job.
+     */
+    static LaunchedRank ofProcess(ActorSystem<?> system, JoinedWorld world) {
+        return new LaunchedRank(world, () -> {
+            system.terminate();
+            Stages.awaitAtMost(LONGEST_TERMINATION, system.getWhenTerminated());
+            world.rank()
+                    .departure()
+                    .ended()
+                    .toCompletableFuture()
+                    .getNow(Optional.empty())
+                    .ifPresent(untold -> {
+                        throw untold;
+                    });
+        });
+    }
+
+    /** A rank that its node and its process outlive. */
+    static LaunchedRank inHost(JoinedWorld world) {
+        LaunchedRank rank = new LaunchedRank(world, () -> {});
+        rank.departure.ended().thenRun(rank::removeExitHook);
+        return rank;
     }
 
     public JoinedWorld world() {
@@ -88,14 +117,17 @@ public final class LaunchedRank {
         }
     }
 
-    /** A failure that the program was never told of is thrown from here, where a launcher's handler fails the job. */
     private synchronized void stop() {
         if (!stopped.getAndSet(true)) {
-            system.terminate();
-            Stages.awaitAtMost(LONGEST_TERMINATION, system.getWhenTerminated());
-            departure.ended().toCompletableFuture().getNow(Optional.empty()).ifPresent(untold -> {
-                throw untold;
-            });
+            afterEnd.run();
+        }
+    }
+
+    private void removeExitHook() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(exitHook);
+        } catch (IllegalStateException exiting) {
+            // The hook is running, and finds the world ended.
         }
     }
 }

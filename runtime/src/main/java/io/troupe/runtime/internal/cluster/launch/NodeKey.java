@@ -24,6 +24,10 @@ final class NodeKey extends X509ExtendedKeyManager {
         certificate = NodeCertificate.issue(pair.getPublic(), secret);
     }
 
+    X509Certificate certificate() {
+        return certificate;
+    }
+
     @Override
     public PrivateKey getPrivateKey(String alias) {
         return pair.getPrivate();

@@ -26,15 +26,18 @@ public record NodeSettings(
         JobSecret secret) {
     static final String SECRET_VARIABLE = "TROUPE_SECRET";
 
-    private static final String SIZE = "troupe.node.size";
-    private static final String SEED = "troupe.node.seed";
-    private static final String ADVERTISED_HOST = "troupe.node.advertised-host";
-    private static final String PORT = "troupe.node.port";
-    private static final String SECRET_FILE = "troupe.node.secret-file";
-    private static final String BYTE_ORDER_MARK = "\uFEFF";
+    static final String SECRET = "troupe.node.secret";
+    static final String RANK = "troupe.node.rank";
+    static final String BIND_HOST = "troupe.node.bind-host";
+    static final String SIZE = "troupe.node.size";
+    static final String SEED = "troupe.node.seed";
+    static final String ADVERTISED_HOST = "troupe.node.advertised-host";
+    static final String PORT = "troupe.node.port";
+    static final String SECRET_FILE = "troupe.node.secret-file";
+    static final String BYTE_ORDER_MARK = "\uFEFF";
     private static final int SHORTEST_SECRET = 16;
     private static final int LONGEST_SECRET_FILE = 4096;
-    private static final Set<String> WILDCARDS = Set.of("0.0.0.0", "::", "[::]");
+    static final Set<String> WILDCARDS = Set.of("0.0.0.0", "::", "[::]");
 
     /** Empty if no launcher started this process. */
     public static Optional<NodeSettings> from(Config root, Map<String, String> environment) {
@@ -43,11 +46,11 @@ public record NodeSettings(
         if (size == 0) {
             return Optional.empty();
         }
-        int rank = keys.number("troupe.node.rank", 0, size - 1);
+        int rank = keys.number(RANK, 0, size - 1);
         Optional<Seed> seed =
                 text(root, SEED).map(text -> Seed.parse(text).orElseThrow(() -> keys.bad(SEED, "HOST:PORT")));
         Optional<Seed> ownAddress = seed.filter(any -> rank == 0);
-        Optional<String> bindHost = text(root, "troupe.node.bind-host");
+        Optional<String> bindHost = text(root, BIND_HOST);
         String advertisedHost = text(root, ADVERTISED_HOST)
                 .or(() -> ownAddress.map(Seed::host))
                 .or(() -> bindHost)
@@ -76,9 +79,9 @@ public record NodeSettings(
                 secret(root, environment, size)));
     }
 
-    private static JobSecret secret(Config root, Map<String, String> environment, int size) {
-        String secret = text(root, SECRET_FILE)
-                .map(file -> read(Path.of(file)))
+    static JobSecret secret(Config root, Map<String, String> environment, int size) {
+        String secret = text(root, SECRET)
+                .or(() -> text(root, SECRET_FILE).map(file -> read(Path.of(file))))
                 .orElse(environment.getOrDefault(SECRET_VARIABLE, ""))
                 .strip();
         if (secret.isEmpty() && size == 1) {
@@ -107,7 +110,7 @@ public record NodeSettings(
         }
     }
 
-    private static Optional<String> text(Config root, String key) {
+    static Optional<String> text(Config root, String key) {
         return Optional.of(root.getString(key)).filter(text -> !text.isEmpty());
     }
 }

@@ -1,12 +1,15 @@
 package io.troupe.runtime.internal.cluster.launch;
 
+import akka.Done;
 import akka.actor.BootstrapSetup;
+import akka.actor.PoisonPill;
 import akka.actor.setup.ActorSystemSetup;
 import akka.actor.typed.ActorSystem;
 import akka.actor.typed.javadsl.Adapter;
 import akka.remote.artery.tcp.SSLEngineProviderSetup;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigValueFactory;
 import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.TroupeException.Reason;
 import io.troupe.runtime.internal.cluster.JobSecret;
@@ -16,6 +19,8 @@ import io.troupe.runtime.internal.settings.LinkEncryption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 
 /** Makes and ends the ActorSystems that Troupe owns. */
 public final class NodeSystems {
@@ -24,6 +29,8 @@ public final class NodeSystems {
 
     private static final String TRANSPORT = "akka.remote.artery.transport";
     private static final Duration LONGEST_TERMINATION = Duration.ofSeconds(30);
+
+    private static final Duration LONGEST_REMOTING_SHUTDOWN = Duration.ofSeconds(2);
 
     private NodeSystems() {}
 
@@ -66,14 +73,17 @@ public final class NodeSystems {
         if (!transport.equalsIgnoreCase("tcp")) {
             throw new Keys(config).bad(TRANSPORT, "tcp or tls-tcp, as no other can keep strangers out of a job");
         }
+        return startWithTls(secret.systemName(), new JobTls(secret), config, setup.and(secret));
+    }
+
+    static ActorSystem<?> startWithTls(String name, JobTls tls, Config config, ActorSystemSetup setup) {
         // The user has not asked for this TLS, so the links do not follow it unless they are told to.
         String encryptLinks = LinkEncryption.from(config) == LinkEncryption.ON ? "on" : "off";
-        JobTls tls = new JobTls(secret);
         ActorSystem<?> system = start(
-                secret.systemName(),
+                name,
                 ConfigFactory.parseMap(Map.of(TRANSPORT, "tls-tcp", LinkEncryption.KEY, encryptLinks))
                         .withFallback(config),
-                setup.and(secret).and(SSLEngineProviderSetup.create(any -> tls)));
+                setup.and(SSLEngineProviderSetup.create(any -> tls)));
         try {
             tls.awaitReady();
             return system;
@@ -85,8 +95,10 @@ public final class NodeSystems {
 
     /** A classic system, because a typed one loads the receptionist whatever the settings say. */
     static ActorSystem<?> start(String name, Config config, ActorSystemSetup setup) {
+        // Akka can log its configuration, and sends parts of it to other nodes.
+        Config secretless = config.withValue(NodeSettings.SECRET, ConfigValueFactory.fromAnyRef(""));
         try {
-            return Adapter.toTyped(akka.actor.ActorSystem.create(name, setup.and(BootstrapSetup.create(config))));
+            return Adapter.toTyped(akka.actor.ActorSystem.create(name, setup.and(BootstrapSetup.create(secretless))));
         } catch (LinkageError failure) {
             if ("deny".equals(System.getProperty("sun.misc.unsafe.memory.access"))) {
                 throw new TroupeException(
@@ -100,8 +112,35 @@ public final class NodeSystems {
         }
     }
 
+    /** Runs each task on a daemon thread of its own. */
+    static Executor newThread(String name) {
+        return task -> {
+            Thread thread = new Thread(task, name);
+            thread.setDaemon(true);
+            thread.start();
+        };
+    }
+
+    /**
+     * Artery waits for its streams with no limit, and now and then one with TLS never ends (Pekko's pull request 3317
+     * describes it). Stopping the actor that waits lets the system go on to stop them all.
+     */
+    public static void beginTermination(ActorSystem<?> system) {
+        system.terminate();
+        var unused = system.getWhenTerminated()
+                .toCompletableFuture()
+                .copy()
+                .orTimeout(LONGEST_REMOTING_SHUTDOWN.toMillis(), TimeUnit.MILLISECONDS)
+                .exceptionally(late -> {
+                    system.classicSystem()
+                            .actorSelection("/system/remoting-terminator")
+                            .tell(PoisonPill.getInstance(), null);
+                    return Done.done();
+                });
+    }
+
     static void terminate(List<ActorSystem<?>> systems) {
-        systems.forEach(ActorSystem::terminate);
+        systems.forEach(NodeSystems::beginTermination);
         systems.forEach(system -> Stages.awaitAtMost(LONGEST_TERMINATION, system.getWhenTerminated()));
     }
 }

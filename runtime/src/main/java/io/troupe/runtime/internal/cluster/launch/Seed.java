@@ -13,6 +13,7 @@ import java.util.Optional;
 /** Where rank 0's Akka port is. */
 public record Seed(String host, int port) {
     static final int MAX_PORT = 65535;
+    static final int LONGEST_HOST = 255;
 
     private static final int DIAL_MILLIS = 2000;
     private static final long FIRST_PAUSE_MILLIS = 10;

@@ -187,7 +187,8 @@ class BootstrapTest {
     private ActorSystem<?> outsider(String transport, KeyManager... keys) throws GeneralSecurityException {
         JobSecret job = new JobSecret(secret);
         SSLContext context = SSLContext.getInstance("TLS");
-        context.init(keys, new TrustManager[] {new JobTrust(job)}, null);
+        context.init(
+                keys, new TrustManager[] {new JobTrust(certificate -> NodeCertificate.verify(certificate, job))}, null);
         Config config = ConfigFactory.parseString("akka.remote.artery.transport = " + transport)
                 .withFallback(NodeSystems.clusterNode(NodeSystems.LOOPBACK, NodeSystems.LOOPBACK, 0))
                 .withFallback(NodeSystems.loadConfig());
