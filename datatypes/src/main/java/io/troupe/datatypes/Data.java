@@ -4,6 +4,7 @@ import io.troupe.datatypes.internal.layout.Element;
 import io.troupe.datatypes.internal.layout.Layouts;
 import io.troupe.datatypes.internal.memory.Memory;
 import io.troupe.datatypes.internal.memory.Primitive;
+import io.troupe.datatypes.internal.view.Concatenations;
 import io.troupe.datatypes.internal.view.View;
 import java.nio.Buffer;
 import java.util.List;
@@ -168,6 +169,47 @@ public final class Data {
     /** {@code count} items of {@code type}, with their origin {@code offset} elements past the buffer's position. */
     public static Data of(Buffer buffer, long offset, long count, Datatype type) {
         return part(Memory.ofRemaining(buffer), offset, count, type);
+    }
+
+    /**
+     * All of a {@code java.lang.foreign.MemorySegment}, as items of {@code type}; see {@link #ofSegment(Object, long, long,
+     * Datatype)}.
+     *
+     * @throws IllegalArgumentException also if its size is not a multiple of the type's extent
+     */
+    public static Data ofSegment(Object segment, Datatype type) {
+        View bytes = Concatenations.ofSegment(segment);
+        if (type.extent() <= 0 || bytes.bytes() % type.extent() != 0) {
+            throw new IllegalArgumentException("a segment of %d bytes is not a whole number of %s, whose extent is %d"
+                    .formatted(bytes.bytes(), type, type.extent()));
+        }
+        return new Data(bytes.at(0, bytes.bytes() / type.extent(), type.layout()), type);
+    }
+
+    /**
+     * {@code count} items of {@code type} in a {@code java.lang.foreign.MemorySegment} of any size, with their origin at
+     * byte {@code offset}. The segment holds any type, little-endian. Its arena must stay open while a call uses it.
+     *
+     * @param segment declared as an Object because this class also runs on Java 17; segments came with Java 22
+     * @throws IllegalArgumentException also if it is not a segment, or its arena is confined to one thread
+     */
+    public static Data ofSegment(Object segment, long offset, long count, Datatype type) {
+        return new Data(Concatenations.ofSegment(segment).at(offset, count, type.layout()), type);
+    }
+
+    /**
+     * The parts' items, one after another, as one data that shares their memory. The parts may be in any mix of arrays and
+     * buffers, and may be empty, have gaps or be concatenations themselves.
+     *
+     * <p>Parts of one type give that type. Parts of one element type give that element, one for each item. Parts with
+     * different elements give one item of a struct of them all, which can be moved, but not reduced by a built-in op. To
+     * {@link #at} and to a window, its memory is the parts' packed bytes, with nothing between them.
+     *
+     * <p>If parts overlap, or one is read-only, it can only be a source.
+     */
+    public static Data concat(List<Data> parts) {
+        View view = Concatenations.of(parts.stream().map(Data::view).toList());
+        return new Data(view, new Datatype(view.layout()));
     }
 
     private static Data whole(Memory memory, Datatype type) {

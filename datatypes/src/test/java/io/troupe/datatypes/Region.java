@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
@@ -23,8 +24,11 @@ record Region(Data whole, Supplier<byte[]> contents) {
         return bytes;
     }
 
-    /** An array, or a heap or direct buffer with something before its position, of the primitive {@code element}. */
+    /** An array, a heap or direct buffer with something before its position, or a concatenation of such. */
     static Region draw(Random random, Datatype element, byte[] bytes, boolean mayBeReadOnly) {
+        if (random.nextInt(4) == 0) {
+            return concatenation(random, element, bytes, mayBeReadOnly);
+        }
         if (random.nextInt(3) == 0) {
             return array(element, bytes);
         }
@@ -40,6 +44,20 @@ record Region(Data whole, Supplier<byte[]> contents) {
             store.get(lead, now);
             return now;
         });
+    }
+
+    /** Two regions end to end, either of which may be empty or a concatenation itself. */
+    private static Region concatenation(Random random, Datatype element, byte[] bytes, boolean mayBeReadOnly) {
+        int size = (int) element.size();
+        int cut = size * random.nextInt(bytes.length / size + 1);
+        Region head = draw(random, element, Arrays.copyOf(bytes, cut), mayBeReadOnly);
+        Region tail = draw(random, element, Arrays.copyOfRange(bytes, cut, bytes.length), mayBeReadOnly);
+        return new Region(
+                Data.concat(List.of(head.whole, tail.whole)),
+                () -> ByteBuffer.allocate(bytes.length)
+                        .put(head.contents.get())
+                        .put(tail.contents.get())
+                        .array());
     }
 
     private static Function<ByteBuffer, Buffer> viewer(Datatype element) {

@@ -18,7 +18,9 @@ import io.troupe.rma.AccessException.Fault;
 import io.troupe.runtime.TroupeException.Reason;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -50,6 +52,27 @@ class OperationsTest {
         Data spread = Data.of(old, 0, 4, PADDED);
         check(TENS, window -> window.getAccumulate(block, spread, Target.at(1, 0, 4, INT), Op.SUM), 11, 22, 33, 44);
         assertThat(old).containsExactly(10, 0, 20, 0, 30, 0, 40);
+    }
+
+    @Test
+    void aConcatenationServesAsWindowOriginAndResult() {
+        Fixtures.CLUSTER.run(2, world -> {
+            int[] head = {10, 20, 30};
+            IntBuffer tail = ByteBuffer.allocateDirect(12).asIntBuffer().put(0, new int[] {40, 50, 60});
+            int[][] old = {new int[1], new int[2]};
+            try (Window window = Window.create(world, Data.concat(List.of(Data.of(head), Data.of(tail))))) {
+                window.fence();
+                window.getAccumulate(
+                        Data.concat(List.of(ints(1, 2), ints(3))),
+                        Data.concat(List.of(Data.of(old[0]), Data.of(old[1]))),
+                        Target.at(1 - world.rank(), 0, 3, PADDED),
+                        Op.SUM);
+                window.fence();
+            }
+            assertThat(old).isEqualTo(new int[][] {{10}, {30, 50}});
+            assertThat(head).containsExactly(11, 20, 32);
+            assertThat(tail).isEqualTo(IntBuffer.wrap(new int[] {40, 53, 60}));
+        });
     }
 
     @Test

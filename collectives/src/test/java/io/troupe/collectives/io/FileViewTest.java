@@ -16,10 +16,12 @@ import io.troupe.datatypes.Distribution;
 import io.troupe.datatypes.Order;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -35,6 +37,29 @@ class FileViewTest {
     }
 
     /** ompi#1631. */
+    @Test
+    void aConcatenationOfSeveralTypesIsWrittenAndReadInTheFilesByteOrder() throws IOException {
+        SharedCluster.run(2, world -> {
+            int[] step = new int[1];
+            double[] weights = new double[1];
+            FileView view = new FileView(12L * world.rank(), Datatype.PACKED, Datatype.PACKED, BIG_ENDIAN);
+            try (SharedFile file = Ints.open(world, path, view)) {
+                file.writeAll(Data.concat(List.of(Ints.of(7 + world.rank()), Data.of(new double[] {1.5}))));
+                file.setView(view);
+                file.read(Data.concat(List.of(Data.of(step), Data.of(weights))));
+            }
+            assertThat(step).containsExactly(7 + world.rank());
+            assertThat(weights).containsExactly(1.5);
+        });
+        assertThat(path)
+                .hasBinaryContent(ByteBuffer.allocate(24)
+                        .putInt(7)
+                        .putDouble(1.5)
+                        .putInt(8)
+                        .putDouble(1.5)
+                        .array());
+    }
+
     @Test
     void offsetsSkipTheDisplacementAndTheHoles() throws IOException {
         FileView view = new FileView(8, INT, Datatype.resized(Datatype.contiguous(2, INT), 0, 16));

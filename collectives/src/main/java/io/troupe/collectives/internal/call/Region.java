@@ -2,6 +2,7 @@ package io.troupe.collectives.internal.call;
 
 import io.troupe.collectives.internal.schedule.Sizes;
 import io.troupe.datatypes.internal.layout.Element;
+import io.troupe.datatypes.internal.view.Concatenations;
 import io.troupe.datatypes.internal.view.View;
 import io.troupe.runtime.internal.wire.Sink;
 import io.troupe.runtime.internal.wire.Source;
@@ -29,12 +30,11 @@ public final class Region implements Source, Sink {
 
     static Region ofBlocks(View[] blocks) {
         return new Region(
-                View.EMPTY,
+                Concatenations.ofBytes(Arrays.asList(blocks)),
                 blocks,
                 Sizes.of(Arrays.stream(blocks).mapToLong(View::bytes).toArray()));
     }
 
-    /** Of a region that is one view, as those of reductions are. */
     public View view() {
         return whole;
     }
@@ -51,46 +51,12 @@ public final class Region implements Source, Sink {
 
     @Override
     public void read(long at, View to, long toAt, long bytes) {
-        if (sizes.count() == 0) {
-            View.copy(whole, at, to, toAt, bytes);
-        } else {
-            forEachPiece(
-                    at, bytes, (block, blockAt, done, length) -> View.copy(block, blockAt, to, toAt + done, length));
-        }
+        View.copy(whole, at, to, toAt, bytes);
     }
 
     @Override
     public void write(long at, View from, long fromAt, long bytes) {
-        if (sizes.count() == 0) {
-            View.copy(from, fromAt, whole, at, bytes);
-        } else {
-            forEachPiece(
-                    at,
-                    bytes,
-                    (block, blockAt, done, length) -> View.copy(from, fromAt + done, block, blockAt, length));
-        }
-    }
-
-    public void copyTo(long at, Region to, long toAt, long bytes) {
-        if (sizes.count() == 0) {
-            to.write(toAt, whole, at, bytes);
-        } else {
-            forEachPiece(at, bytes, (block, blockAt, done, length) -> to.write(toAt + done, block, blockAt, length));
-        }
-    }
-
-    private interface Piece {
-        void visit(View block, long blockAt, long done, long length);
-    }
-
-    private void forEachPiece(long at, long bytes, Piece piece) {
-        long done = 0;
-        for (int block = blockAt(at); done < bytes; block++) {
-            long blockAt = at + done - sizes.offset(block);
-            long length = Math.min(bytes - done, sizes.bytes(block) - blockAt);
-            piece.visit(blocks[block], blockAt, done, length);
-            done += length;
-        }
+        View.copy(from, fromAt, whole, at, bytes);
     }
 
     /** The last block that starts at or before a byte, which passes over empty ones. */

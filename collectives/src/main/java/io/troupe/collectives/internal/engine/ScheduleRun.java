@@ -138,8 +138,7 @@ public class ScheduleRun extends CollectiveCall {
     private void issue(Step.Copy step) {
         Block from = step.from();
         try {
-            regionOf(from)
-                    .copyTo(from.offset(), regionOf(step.into()), step.into().offset(), from.bytes());
+            regionOf(step.into()).write(step.into().offset(), regionOf(from).view(), from.offset(), from.bytes());
         } catch (RuntimeException | Error e) {
             abandon(Failure.local("its data could not be copied", e));
         }

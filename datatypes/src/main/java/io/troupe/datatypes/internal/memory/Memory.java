@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * bytes is called <em>raw</em>: it can be read at any width and alignment. All other memory is <em>typed</em>.
  */
 @SuppressWarnings("EnumOrdinal") // tables indexed by ordinal
-public final class Memory {
+public final class Memory implements AddressSpace {
     public static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
     public static final long MAX_BYTES = (long) MAX_ARRAY_LENGTH * Long.BYTES;
 
@@ -62,15 +62,25 @@ public final class Memory {
         if (buffer instanceof ByteBuffer bytes) {
             holds = bytes.order() == ByteOrder.LITTLE_ENDIAN ? Holds.ANYTHING : Holds.SINGLE_BYTES;
         }
-        return ofBuffer(buffer, buffer.position(), buffer.limit(), holds);
+        return ofBuffer(buffer, buffer, buffer.position(), buffer.limit(), holds);
     }
 
     /** The buffer's whole capacity, whatever its byte order. */
     public static Memory ofCapacity(ByteBuffer buffer) {
-        return ofBuffer(buffer, 0, buffer.capacity(), Holds.ANYTHING);
+        return ofCapacity(buffer, buffer);
     }
 
-    private static Memory ofBuffer(Buffer buffer, long from, long to, Holds holds) {
+    /** The same, for a buffer that was made from the start of {@code owner}, which is what the user knows it by. */
+    static Memory ofCapacity(ByteBuffer buffer, Object owner) {
+        return ofBuffer(buffer, owner, 0, buffer.capacity(), Holds.ANYTHING);
+    }
+
+    /** Some bytes of a primitive array, open to elements of every type. */
+    static Memory ofBytesIn(Object array, long start, long bytes) {
+        return new Memory(array, array, Primitive.ofArray(array), start, start + bytes, Holds.ANYTHING);
+    }
+
+    private static Memory ofBuffer(Buffer buffer, Object owner, long from, long to, Holds holds) {
         Primitive primitive = Buffers.primitiveOf(buffer);
         int size = primitive.size();
         if (buffer.hasArray()) {
@@ -82,7 +92,7 @@ public final class Memory {
         if (own instanceof ByteBuffer bytes) {
             bytes.order(ByteOrder.LITTLE_ENDIAN);
         }
-        return new Memory(own, buffer, primitive, from * size, to * size, holds);
+        return new Memory(own, owner, primitive, from * size, to * size, holds);
     }
 
     /** Zeroed memory in an array of {@code preferred}, or of longs if no such array is long enough. */
@@ -96,37 +106,40 @@ public final class Memory {
         return new Memory(array, array, primitive, 0, bytes, Holds.ANYTHING);
     }
 
-    /** The same bytes, open to elements of every type. */
+    @Override
     public Memory untyped() {
-        if (primitive == Primitive.BOOLEAN) {
-            throw new IllegalArgumentException("a boolean[] cannot hold arbitrary bytes");
-        }
+        primitive.requireHoldsBytes();
         return new Memory(store, identity, primitive, start, end, Holds.ANYTHING);
     }
 
+    @Override
     public Primitive primitive() {
         return primitive;
     }
 
+    @Override
     public long start() {
         return start;
     }
 
+    @Override
     public long end() {
         return end;
     }
 
+    @Override
     public Holds holds() {
         return holds;
     }
 
-    public boolean readOnly() {
-        return store instanceof Buffer buffer && buffer.isReadOnly();
+    @Override
+    public @Nullable String unwritable() {
+        return store instanceof Buffer buffer && buffer.isReadOnly() ? "a read-only buffer" : null;
     }
 
-    /** Whether both are known to address the same bytes. Two buffer objects over one direct region are not. */
-    public boolean sharesAddressesWith(Memory other) {
-        return identity == other.identity;
+    @Override
+    public Object identity() {
+        return identity;
     }
 
     public boolean isArrayOf(Primitive wanted) {
@@ -172,7 +185,7 @@ public final class Memory {
     @Override
     public String toString() {
         long length = (end - start) / primitive.size();
-        return identity instanceof Buffer
+        return store instanceof Buffer
                 ? "a buffer of " + length + " " + primitive + "s"
                 : primitive + "[" + length + "]";
     }

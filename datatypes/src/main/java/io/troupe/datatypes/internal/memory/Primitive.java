@@ -19,6 +19,16 @@ public enum Primitive {
         this.shift = shift;
     }
 
+    static Primitive ofArray(Object array) {
+        return valueOf(array.getClass().getComponentType().getName().toUpperCase(Locale.ROOT));
+    }
+
+    public void requireHoldsBytes() {
+        if (this == BOOLEAN) {
+            throw new IllegalArgumentException("a boolean[] cannot hold arbitrary bytes");
+        }
+    }
+
     public int size() {
         return 1 << shift;
     }

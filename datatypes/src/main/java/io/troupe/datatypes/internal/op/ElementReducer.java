@@ -5,10 +5,11 @@ import io.troupe.datatypes.internal.layout.Layout;
 import io.troupe.datatypes.internal.memory.Memory;
 import io.troupe.datatypes.internal.memory.Primitive;
 import io.troupe.datatypes.internal.memory.Staging;
+import io.troupe.datatypes.internal.view.Piece;
 import io.troupe.datatypes.internal.view.View;
 
 /**
- * Runs a {@link Kernel} over views, a cache-sized piece at a time. Its work is to bring the three sides to one index in
+ * Runs a {@link Kernel} over views, a cache-sized batch at a time. Its work is to bring the three sides to one index in
  * arrays of the kernel's type, with as few copies as their places allow.
  */
 @SuppressWarnings("EnumOrdinal") // tables indexed by ordinal
@@ -33,14 +34,14 @@ final class ElementReducer<A> implements Reducer {
     private final Primitive primitive;
     private final Kernel<A> kernel;
     private final int unit;
-    private final int pieceBytes;
+    private final int batchBytes;
 
     ElementReducer(Element element, Primitive primitive, Class<A> arrayType, Kernel<A> kernel) {
         this.arrayType = arrayType;
         this.primitive = primitive;
         this.kernel = kernel;
         this.unit = element.size();
-        this.pieceBytes = Staging.BYTES - Staging.BYTES % unit;
+        this.batchBytes = Staging.BYTES - Staging.BYTES % unit;
     }
 
     static Reducer ofBytes(Element element, Kernel<byte[]> kernel) {
@@ -75,13 +76,37 @@ final class ElementReducer<A> implements Reducer {
     @Override
     public void combine(View left, long leftAt, View right, long rightAt, View into, long intoAt, long bytes) {
         Operands.check(left, leftAt, right, rightAt, into, intoAt, bytes, unit);
-        for (long done = 0; done < bytes; done += pieceBytes) {
-            int piece = (int) Math.min(pieceBytes, bytes - done);
-            combinePiece(left, leftAt + done, right, rightAt + done, into, intoAt + done, piece);
+        if (into.hasPieces() || left.hasPieces() || right.hasPieces()) {
+            combinePieces(left, leftAt, right, rightAt, into, intoAt, bytes);
+        } else {
+            combineBatches(left, leftAt, right, rightAt, into, intoAt, bytes);
         }
     }
 
-    private void combinePiece(View left, long leftAt, View right, long rightAt, View into, long intoAt, int bytes) {
+    /** Works in the arrays behind a concatenation. Only an element that lies across two of them needs the whole. */
+    private void combinePieces(View left, long leftAt, View right, long rightAt, View into, long intoAt, long bytes) {
+        for (long done = 0; done < bytes; ) {
+            Piece a = left.pieceAt(leftAt + done, bytes - done);
+            Piece b = right.pieceAt(rightAt + done, a.bytes());
+            Piece c = into.pieceAt(intoAt + done, b.bytes());
+            long whole = c.bytes() - c.bytes() % unit;
+            if (whole > 0) {
+                combineBatches(a.view(), a.at(), b.view(), b.at(), c.view(), c.at(), whole);
+            } else {
+                combineBatch(left, leftAt + done, right, rightAt + done, into, intoAt + done, unit);
+            }
+            done += Math.max(whole, unit);
+        }
+    }
+
+    private void combineBatches(View left, long leftAt, View right, long rightAt, View into, long intoAt, long bytes) {
+        for (long done = 0; done < bytes; done += batchBytes) {
+            int batch = (int) Math.min(batchBytes, bytes - done);
+            combineBatch(left, leftAt + done, right, rightAt + done, into, intoAt + done, batch);
+        }
+    }
+
+    private void combineBatch(View left, long leftAt, View right, long rightAt, View into, long intoAt, int bytes) {
         int index = into.arrayIndex(primitive, intoAt);
         boolean leftInLine = index >= 0 && left.arrayIndex(primitive, leftAt) == index;
         boolean rightInLine = index >= 0 && right.arrayIndex(primitive, rightAt) == index;

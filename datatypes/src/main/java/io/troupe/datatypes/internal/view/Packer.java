@@ -2,6 +2,7 @@ package io.troupe.datatypes.internal.view;
 
 import io.troupe.datatypes.internal.layout.Element;
 import io.troupe.datatypes.internal.layout.RunVisitor;
+import io.troupe.datatypes.internal.memory.AddressSpace;
 import io.troupe.datatypes.internal.memory.BlockCopy;
 import io.troupe.datatypes.internal.memory.Memory;
 import io.troupe.datatypes.internal.memory.Staging;
@@ -12,26 +13,30 @@ final class Packer implements RunVisitor {
     private static final Staging STAGING = new Staging();
 
     private final boolean gather;
-    private final Memory spread;
+    private final AddressSpace spread;
     private final long origin;
     private final Memory packed;
     private long packedAt;
 
     private Packer(boolean gather, View view, Memory packed, long packedAt) {
         this.gather = gather;
-        this.spread = view.memory;
+        this.spread = view.space;
         this.origin = view.origin;
         this.packed = packed;
         this.packedAt = packedAt;
     }
 
     static void copy(View from, long fromAt, View to, long toAt, long bytes) {
-        if (to.contiguous) {
-            from.layout().visitBytes(fromAt, bytes, new Packer(true, from, to.memory, to.start + toAt));
+        if (from.hasPieces()) {
+            ((Concatenation) from.space).copy(true, from.start + fromAt, bytes, to, toAt);
+        } else if (to.hasPieces()) {
+            ((Concatenation) to.space).copy(false, to.start + toAt, bytes, from, fromAt);
+        } else if (to.contiguous) {
+            from.layout().visitBytes(fromAt, bytes, new Packer(true, from, (Memory) to.space, to.start + toAt));
         } else if (from.contiguous) {
-            to.layout().visitBytes(toAt, bytes, new Packer(false, to, from.memory, from.start + fromAt));
+            to.layout().visitBytes(toAt, bytes, new Packer(false, to, (Memory) from.space, from.start + fromAt));
         } else {
-            Memory stage = STAGING.of(from.memory.primitive());
+            Memory stage = STAGING.of(from.primitive());
             for (long done = 0; done < bytes; done += Staging.BYTES) {
                 long piece = Math.min(Staging.BYTES, bytes - done);
                 from.layout().visitBytes(fromAt + done, piece, new Packer(true, from, stage, 0));
@@ -42,12 +47,14 @@ final class Packer implements RunVisitor {
 
     @Override
     public void runs(long offset, long length, long count, long stride, Element element) {
-        if (count > 1) {
-            StridedCopy.copy(gather, spread, origin + offset, stride, length, count, packed, packedAt);
+        if (!(spread instanceof Memory memory)) {
+            ((Concatenation) spread).copyRows(gather, origin + offset, stride, length, count, packed, packedAt);
+        } else if (count > 1) {
+            StridedCopy.copy(gather, memory, origin + offset, stride, length, count, packed, packedAt);
         } else if (gather) {
-            BlockCopy.copy(spread, origin + offset, packed, packedAt, length);
+            BlockCopy.copy(memory, origin + offset, packed, packedAt, length);
         } else {
-            BlockCopy.copy(packed, packedAt, spread, origin + offset, length);
+            BlockCopy.copy(packed, packedAt, memory, origin + offset, length);
         }
         packedAt += length * count;
     }

@@ -2,20 +2,26 @@ package io.troupe.datatypes.internal.view;
 
 import io.troupe.datatypes.internal.layout.Element;
 import io.troupe.datatypes.internal.layout.Layout;
+import io.troupe.datatypes.internal.memory.AddressSpace;
 import io.troupe.datatypes.internal.memory.BlockCopy;
 import io.troupe.datatypes.internal.memory.Memory;
 import io.troupe.datatypes.internal.memory.Memory.Holds;
 import io.troupe.datatypes.internal.memory.Primitive;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Some items of a layout, at an origin in some memory. It is immutable, and checked when it is made: every byte lies
  * inside the memory, and the elements suit it. Positions in a view count packed bytes.
+ *
+ * <p>The items of a concatenation are <em>packed</em>: its addresses are the packed bytes of its parts, so its layout only
+ * says what an item is made of.
  */
 public final class View {
     public static final View EMPTY = scratch(Element.PACKED, 0);
 
-    final Memory memory;
+    final AddressSpace space;
     final long origin;
     final boolean contiguous;
 
@@ -25,15 +31,26 @@ public final class View {
     private final Layout layout;
     private final long count;
     private final long bytes;
+    private final boolean packed;
 
-    private View(Memory memory, long origin, long count, Layout layout) {
-        this.memory = memory;
+    private View(AddressSpace space, long origin, long count, Layout layout) {
+        this(space, origin, count, layout, false);
+    }
+
+    private View(AddressSpace space, long origin, long count, Layout layout, boolean packed) {
+        this.space = space;
         this.origin = origin;
         this.count = count;
         this.layout = layout;
+        this.packed = packed;
         this.bytes = count * layout.size();
-        this.contiguous = layout.contiguous(count);
-        this.start = origin + layout.trueLb();
+        this.contiguous = packed || layout.contiguous(count);
+        this.start = packed ? origin : origin + layout.trueLb();
+    }
+
+    /** All of the space, as packed items. */
+    static View packedIn(Concatenation space, Layout layout) {
+        return new View(space, 0, space.end() / layout.size(), layout, true);
     }
 
     /** All of the memory, as {@code element}, the predefined layout of its own primitive. */
@@ -49,7 +66,11 @@ public final class View {
 
     /** The buffer's whole capacity as PACKED bytes, whatever its position, limit and order. Make it once and keep it. */
     public static View ofBytes(ByteBuffer buffer) {
-        return whole(Memory.ofCapacity(buffer), Layout.of(Element.PACKED));
+        return ofBytes(Memory.ofCapacity(buffer));
+    }
+
+    static View ofBytes(AddressSpace space) {
+        return new View(space, space.start(), space.end() - space.start(), Layout.of(Element.PACKED));
     }
 
     /** Fresh packed memory on the heap, in the type of array that suits {@code element}; it may exceed 2 GiB. */
@@ -59,7 +80,7 @@ public final class View {
         return new View(Memory.allocate(primitive, bytes), 0, bytes / layout.size(), layout);
     }
 
-    private static View checked(Memory memory, long origin, long count, Layout layout) {
+    private static View checked(AddressSpace memory, long origin, long count, Layout layout) {
         if (layout.bytes(count) > 0) {
             requireSuited(memory, layout);
             long low = advance(origin, layout.gap(count), 1);
@@ -80,7 +101,8 @@ public final class View {
         }
     }
 
-    private static IllegalArgumentException outside(Memory memory, long count, Layout layout, long low, long span) {
+    private static IllegalArgumentException outside(
+            AddressSpace memory, long count, Layout layout, long low, long span) {
         String hint = count > 1 && layout.extent() != layout.size()
                 ? "; its items are " + layout.extent() + " bytes apart, which Datatype.resized can change"
                 : "";
@@ -94,7 +116,7 @@ public final class View {
                 || (holds == Holds.ITS_PRIMITIVE ? layout.primitive() == primitive : layout.alignment() <= 1);
     }
 
-    private static void requireSuited(Memory memory, Layout layout) {
+    private static void requireSuited(AddressSpace memory, Layout layout) {
         if (suits(memory.holds(), memory.primitive(), layout)) {
             return;
         }
@@ -110,17 +132,31 @@ public final class View {
 
     /** Other items in the same memory, with their origin {@code displacement} bytes from this one's. */
     public View at(long displacement, long count, Layout layout) {
-        return checked(memory, advance(origin, displacement, 1), count, layout);
+        return checked(space, advance(origin, displacement, 1), count, layout);
+    }
+
+    /** As {@link #at}, with the displacement counted from the first byte of a contiguous view. */
+    public View fromStart(long displacement, long count, Layout layout) {
+        return checked(space, advance(start, displacement, 1), count, layout);
     }
 
     /** Items of the same layout, from {@code first} extents past the origin. They may be anywhere in the memory. */
     public View items(long first, long count) {
-        return checked(memory, advance(origin, first, layout.extent()), count, layout);
+        if (!packed) {
+            return checked(space, advance(origin, first, layout.extent()), count, layout);
+        }
+        long low = advance(origin, first, layout.size());
+        long span = layout.bytes(count);
+        if (span > 0 && (low < 0 || span > space.end() - low)) {
+            throw new IllegalArgumentException(
+                    "%d x %s from item %d on lies outside %s".formatted(count, layout, first, space));
+        }
+        return new View(space, low, count, layout, true);
     }
 
     /** The same items, in memory over which {@link #at} lays elements of any type. */
     public View untyped() {
-        return new View(memory.untyped(), origin, count, layout);
+        return new View(space.untyped(), origin, count, layout, packed);
     }
 
     public long bytes() {
@@ -146,21 +182,18 @@ public final class View {
 
     /** The type of the array or buffer behind it. */
     public Primitive primitive() {
-        return memory.primitive();
+        return space.primitive();
     }
 
     /** Which elements {@link #at} may lay over its memory. */
     public Holds holds() {
-        return memory.holds();
-    }
-
-    public boolean readOnly() {
-        return memory.readOnly();
+        return space.holds();
     }
 
     public void requireWritable() {
-        if (bytes > 0 && memory.readOnly()) {
-            throw new IllegalArgumentException("cannot write to a read-only buffer: " + this);
+        String unwritable = bytes > 0 ? space.unwritable() : null;
+        if (unwritable != null) {
+            throw new IllegalArgumentException("cannot write to " + unwritable + ": " + this);
         }
     }
 
@@ -169,25 +202,55 @@ public final class View {
      * start with the same byte. False proves nothing.
      */
     public boolean overlaps(View other) {
-        if (!memory.sharesAddressesWith(other.memory) || bytes == 0 || other.bytes == 0) {
+        if (bytes == 0 || other.bytes == 0) {
             return false;
+        }
+        if (space.identity() != other.space.identity()) {
+            return (hasPieces() || other.hasPieces())
+                    && Overlaps.between(addPieces(new ArrayList<>()), other.addPieces(new ArrayList<>()));
         }
         if (contiguous && other.contiguous) {
             return start < other.start + other.bytes && other.start < start + bytes;
         }
-        return origin + layout.offsetOf(0) == other.origin + other.layout.offsetOf(0);
+        return addressOf(0) == other.addressOf(0);
+    }
+
+    long addressOf(long at) {
+        return contiguous ? start + at : origin + layout.offsetOf(at);
+    }
+
+    /** Whether its bytes are those of other views, one after another. */
+    public boolean hasPieces() {
+        return contiguous && space instanceof Concatenation;
+    }
+
+    /** As many of {@code bytes} bytes from position {@code at} on as lie in one view that has no pieces. */
+    public Piece pieceAt(long at, long bytes) {
+        return hasPieces() ? ((Concatenation) space).pieceAt(start + at, bytes) : new Piece(this, at, bytes);
+    }
+
+    List<Piece> addPieces(List<Piece> pieces) {
+        for (long at = 0; at < bytes; ) {
+            Piece piece = pieceAt(at, bytes - at);
+            pieces.add(piece);
+            at += piece.bytes();
+        }
+        return pieces;
     }
 
     /** The index in {@link #array} of position {@code at}, or -1 unless this is a contiguous part of such an array. */
     public int arrayIndex(Primitive primitive, long at) {
-        return contiguous && memory.isArrayOf(primitive) && primitive.aligns(start + at)
+        return contiguous
+                        && space instanceof Memory memory
+                        && memory.isArrayOf(primitive)
+                        && primitive.aligns(start + at)
                 ? primitive.index(start + at)
                 : -1;
     }
 
     /** The array, once {@link #arrayIndex} has said that there is one. */
     public Object array() {
-        return memory.array();
+        return ((Memory) space).array();
     }
 
     /** Throws IllegalArgumentException unless the view has {@code length} bytes from position {@code at} on. */
@@ -209,8 +272,11 @@ public final class View {
     public static void copy(View from, long fromAt, View to, long toAt, long bytes) {
         from.requireRange(fromAt, bytes);
         to.requireRange(toAt, bytes);
-        if (from.contiguous && to.contiguous) {
-            BlockCopy.copy(from.memory, from.start + fromAt, to.memory, to.start + toAt, bytes);
+        if (from.contiguous
+                && to.contiguous
+                && from.space instanceof Memory source
+                && to.space instanceof Memory target) {
+            BlockCopy.copy(source, from.start + fromAt, target, to.start + toAt, bytes);
         } else {
             Packer.copy(from, fromAt, to, toAt, bytes);
         }
@@ -218,6 +284,6 @@ public final class View {
 
     @Override
     public String toString() {
-        return count + " x " + layout + " in " + memory;
+        return count + " x " + layout + " in " + space;
     }
 }

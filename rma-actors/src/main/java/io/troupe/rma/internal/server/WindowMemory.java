@@ -25,7 +25,7 @@ public final class WindowMemory {
 
         View items(Entry.Piece piece) {
             long offset = (piece.displacement() - address) * region.unit();
-            return memory.at(memory.layout().trueLb() + offset, piece.count(), piece.layout());
+            return memory.fromStart(offset, piece.count(), piece.layout());
         }
     }
 
@@ -50,7 +50,7 @@ public final class WindowMemory {
 
     private static Block block(long address, View memory, int unit) {
         memory.requireWritable();
-        if (!memory.contiguous()) {
+        if (!memory.layout().contiguous(memory.count())) {
             throw new IllegalArgumentException("a window's memory must be contiguous, which " + memory + " is not");
         }
         return new Block(address, memory, MemoryInfo.of(memory, unit));

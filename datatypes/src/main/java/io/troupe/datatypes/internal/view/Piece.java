@@ -1,0 +1,4 @@
+package io.troupe.datatypes.internal.view;
+
+/** Some consecutive packed bytes of a view. */
+public record Piece(View view, long at, long bytes) {}
