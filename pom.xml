@@ -174,6 +174,12 @@
       <version>4.3.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only the jars have Kryo relocated, and tests may run on classes that are not packaged yet. -->
+    <dependency>
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -204,6 +210,8 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
           <configuration>
+            <!-- Or a second build would shade a shaded jar. -->
+            <forceCreation>true</forceCreation>
             <archive>
               <manifest>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
@@ -213,6 +221,58 @@
               </manifestEntries>
             </archive>
           </configuration>
+        </plugin>
+        <!-- A host such as Spark has another Kryo. A module that uses Kryo gives this execution a phase; the one that
+             has Kryo in its compile scope carries the copy. -->
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.1</version>
+          <executions>
+            <execution>
+              <id>relocate-kryo</id>
+              <phase>none</phase>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+              <configuration>
+                <createDependencyReducedPom>false</createDependencyReducedPom>
+                <artifactSet>
+                  <includes>
+                    <include>com.esotericsoftware:*</include>
+                    <include>org.objenesis:*</include>
+                  </includes>
+                </artifactSet>
+                <filters>
+                  <filter>
+                    <artifact>com.esotericsoftware:*</artifact>
+                    <excludes>
+                      <exclude>META-INF/**</exclude>
+                    </excludes>
+                  </filter>
+                  <filter>
+                    <artifact>org.objenesis:*</artifact>
+                    <excludes>
+                      <exclude>META-INF/**</exclude>
+                    </excludes>
+                  </filter>
+                </filters>
+                <relocations>
+                  <relocation>
+                    <pattern>com.esotericsoftware</pattern>
+                    <shadedPattern>io.troupe.shaded.esotericsoftware</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>org.objenesis</pattern>
+                    <shadedPattern>io.troupe.shaded.objenesis</shadedPattern>
+                  </relocation>
+                </relocations>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.1.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -354,6 +414,10 @@
             <version>3.5.1</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <include>examples/*/src/**/*.java</include>
+                </includes>
                 <palantirJavaFormat>
                   <version>2.90.0</version>
                 </palantirJavaFormat>

@@ -17,5 +17,6 @@
     <module>bom</module>
     <module>mpi-compat</module>
     <module>runner</module>
+    <module>pekko</module>
   </modules>
 </project>

@@ -44,6 +44,21 @@
         <artifactId>troupe-mpi-compat</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.troupe</groupId>
+        <artifactId>troupe-runtime-pekko</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.troupe</groupId>
+        <artifactId>troupe-collectives-pekko</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.troupe</groupId>
+        <artifactId>troupe-rma-actors-pekko</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -87,8 +87,6 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <!-- Or a second build would shade the shaded jar. -->
-          <forceCreation>true</forceCreation>
           <archive>
             <manifestEntries>
               <Class-Path>${library.jars}</Class-Path>
@@ -101,7 +99,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.1</version>
         <executions>
           <execution>
             <goals>

@@ -29,6 +29,7 @@ class ArchitectureTest {
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("/io/troupe/shaded/"))
             .importPackages("io.troupe", "mpi");
 
     @Test

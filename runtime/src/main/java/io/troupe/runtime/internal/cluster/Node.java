@@ -8,6 +8,10 @@ import akka.actor.typed.ActorSystem;
 import akka.actor.typed.DispatcherSelector;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.cluster.Cluster;
+import akka.serialization.Serialization;
+import akka.serialization.SerializationExtension;
+import akka.serialization.Serializer;
+import akka.serialization.Serializers;
 import com.typesafe.config.Config;
 import io.troupe.datatypes.internal.view.View;
 import io.troupe.runtime.TroupeException.Reason;
@@ -175,11 +179,37 @@ public final class Node {
             }
         });
         actor.join().tell(join);
+        if (!self.equals(SoleControlPlane.SELF)) {
+            system.dispatchers().lookup(CONTROL_DISPATCHER).execute(() -> requireSerialization(join));
+        }
 
         if (terminated) {
             failPending();
         }
         return join.result();
+    }
+
+    /** Artery tells no sender that it could not serialize a message, so the join would only time out. */
+    private void requireSerialization(NodeActor.Join join) {
+        try {
+            Serialization serialization = SerializationExtension.get(system);
+            ControlMessage sample = new ControlMessage.NameQuery(join.request().name(), self);
+            Serializer serializer = serialization.findSerializerFor(sample);
+            serialization
+                    .deserialize(
+                            serializer.toBinary(sample),
+                            serializer.identifier(),
+                            Serializers.manifestFor(serializer, sample))
+                    .get();
+        } catch (Exception | LinkageError failure) {
+            join.result()
+                    .completeExceptionally(join.request()
+                            .failure(
+                                    Reason.OTHER,
+                                    "this node cannot serialize Troupe's control messages; look for another binding of them under akka.actor.serialization-bindings,"
+                                            + " or a reference.conf that a fat jar has dropped (" + failure + ")",
+                                    failure));
+        }
     }
 
     private CompletionStage<Done> quit() {

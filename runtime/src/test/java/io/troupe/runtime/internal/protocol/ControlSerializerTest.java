@@ -64,6 +64,12 @@ class ControlSerializerTest {
     }
 
     @Test
+    void aMessageThatCannotBeSerializedIsNamed() {
+        assertThatThrownBy(() -> serializer.toBinary(new Packet(1, 0, new byte[ControlCodec.MAX_BYTES])))
+                .hasMessageStartingWith("the control message Packet cannot be serialized");
+    }
+
+    @Test
     void tooManyBytesAreRefusedUnread() {
         assertThatThrownBy(() -> serializer.fromBinary(new byte[ControlCodec.MAX_BYTES + 1], ""))
                 .isInstanceOf(NotSerializableException.class)
