@@ -135,6 +135,9 @@ class JobsOverLinksTest {
                         }
 
                         @Override
+                        public void interrupted(int peer) {}
+
+                        @Override
                         public void resumed(int peer, Connection connection) {}
 
                         @Override

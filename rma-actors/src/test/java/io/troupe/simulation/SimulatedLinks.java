@@ -149,6 +149,7 @@ final class SimulatedLinks implements LinkProvider {
             if (report.health() == Health.ALIVE) {
                 wanted = false;
             } else if (!closed) {
+                world.listener.interrupted(peer);
                 seek();
             }
         }

@@ -17,7 +17,7 @@ final class ArteryControlPlane implements ControlPlane {
     static final String INBOX = "troupe";
 
     /** Whoever knows which nodes are alive. Any thread may call, and no method blocks. */
-    interface Membership {
+    interface Liveness {
         boolean hasDowningProvider();
 
         void identify(NodeId node, String inboxPath);
@@ -32,17 +32,17 @@ final class ArteryControlPlane implements ControlPlane {
     private final ActorRefResolver resolver;
     private final NodeId self;
     private final int maxMessageBytes;
-    private final Membership membership;
+    private final Liveness liveness;
     private final Map<NodeId, ActorRef<ControlMessage>> inboxes = new ConcurrentHashMap<>();
 
-    ArteryControlPlane(ActorSystem<?> system, NodeId self, Membership membership) {
+    ArteryControlPlane(ActorSystem<?> system, NodeId self, Liveness liveness) {
         Config config = system.settings().config();
         this.address = system.address();
         this.resolver = ActorRefResolver.get(system);
         this.self = self;
         this.maxMessageBytes = (int)
                 Math.min(config.getBytes("akka.remote.artery.advanced.maximum-frame-size"), ControlCodec.MAX_BYTES);
-        this.membership = membership;
+        this.liveness = liveness;
     }
 
     @Override
@@ -57,7 +57,7 @@ final class ArteryControlPlane implements ControlPlane {
 
     @Override
     public boolean hasDowningProvider() {
-        return membership.hasDowningProvider();
+        return liveness.hasDowningProvider();
     }
 
     @Override
@@ -69,7 +69,7 @@ final class ArteryControlPlane implements ControlPlane {
     @Override
     public void send(NodeId to, ControlMessage message) {
         if (message instanceof ControlMessage.Check) {
-            membership.suspect(to);
+            liveness.suspect(to);
         }
         inboxes.computeIfAbsent(to, node -> resolver.resolveActorRef(inboxPathOf(node)))
                 .tell(message);
@@ -77,12 +77,12 @@ final class ArteryControlPlane implements ControlPlane {
 
     @Override
     public void identify(NodeId node) {
-        membership.identify(node, inboxPathOf(node));
+        liveness.identify(node, inboxPathOf(node));
     }
 
     @Override
     public void expectExit(NodeId node) {
-        membership.expectExit(node);
+        liveness.expectExit(node);
     }
 
     void forget(NodeId node) {

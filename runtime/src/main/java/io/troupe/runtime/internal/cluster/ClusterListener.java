@@ -80,8 +80,7 @@ final class ClusterListener extends AbstractBehavior<ClusterListener.Command> {
     }
 
     /** The cluster as a control plane asks it, through the listener. */
-    record ClusterMembership(boolean hasDowningProvider, Consumer<Command> listener)
-            implements ArteryControlPlane.Membership {
+    record ClusterWatch(boolean hasDowningProvider, Consumer<Command> listener) implements ArteryControlPlane.Liveness {
         @Override
         public void identify(NodeId node, String inboxPath) {
             listener.accept(new LookUp(node, inboxPath));

@@ -20,6 +20,7 @@ import io.troupe.runtime.internal.join.JoinRequest;
 import io.troupe.runtime.internal.link.LinkProvider;
 import io.troupe.runtime.internal.link.MemoryBudget;
 import io.troupe.runtime.internal.node.JoinedWorld;
+import io.troupe.runtime.internal.node.LoopHost;
 import io.troupe.runtime.internal.node.NodeActor;
 import io.troupe.runtime.internal.progress.Progress;
 import io.troupe.runtime.internal.progress.ProgressConfigurator;
@@ -50,6 +51,7 @@ public final class Node {
     private final NodeId self;
     private final CompletableFuture<ActorRef<PeerMonitor.Command>> peerMonitor = new CompletableFuture<>();
     private final CompletableFuture<ActorRef<NodeActor.Command>> actor = new CompletableFuture<>();
+    private final CompletableFuture<LoopHost> loopHost = new CompletableFuture<>();
     private final Set<NodeActor.Join> pending = ConcurrentHashMap.newKeySet();
 
     private volatile boolean terminated;
@@ -77,7 +79,7 @@ public final class Node {
         ArteryControlPlane control = new ArteryControlPlane(
                 system,
                 node.self,
-                new ClusterListener.ClusterMembership(
+                new ClusterListener.ClusterWatch(
                         downs, command -> listener.join().tell(command)));
         ActorRef<NodeActor.Command> actor = node.startActors(control);
         listener.complete(system.systemActorOf(
@@ -103,8 +105,7 @@ public final class Node {
         ArteryControlPlane control = new ArteryControlPlane(
                 system,
                 node.self,
-                new PeerMonitor.PeerMembership(
-                        command -> node.peerMonitor.join().tell(command)));
+                new PeerMonitor.PeerWatch(command -> node.peerMonitor.join().tell(command)));
         ActorRef<NodeActor.Command> actor = node.startActors(control);
         node.peerMonitor.complete(
                 system.systemActorOf(PeerMonitor.create(actor, control), "troupe-peers", CONTROL_DISPATCHER));
@@ -146,6 +147,7 @@ public final class Node {
                 NodeActor.create(environment, new SecureRandom(), JobSecret.of(system)::worldSecret),
                 "troupe-node",
                 CONTROL_DISPATCHER));
+        loopHost.complete(NodeActor.loopHost(environment, actor.join()));
         system.classicSystem().registerOnTermination((Runnable) () -> {
             links.close();
             failPending();
@@ -162,6 +164,10 @@ public final class Node {
                 }),
                 ArteryControlPlane.INBOX,
                 CONTROL_DISPATCHER);
+    }
+
+    public LoopHost loopHost() {
+        return loopHost.join();
     }
 
     public NodeId id() {

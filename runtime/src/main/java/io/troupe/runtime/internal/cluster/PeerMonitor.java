@@ -49,7 +49,7 @@ final class PeerMonitor extends AbstractBehavior<PeerMonitor.Command> {
 
     private record Probed(NodeId node, boolean ended) implements Command {}
 
-    record PeerMembership(Consumer<Command> monitor) implements ArteryControlPlane.Membership {
+    record PeerWatch(Consumer<Command> monitor) implements ArteryControlPlane.Liveness {
         @Override
         public boolean hasDowningProvider() {
             return false;

@@ -97,6 +97,7 @@ final class Route {
     }
 
     private void replaceConnection(ConnectionMonitor.Report report) {
+        world.listener.interrupted(peer);
         trouble = report.reason();
         useless = report.useless() ? useless + 1 : 0;
         if (useless <= 1) {

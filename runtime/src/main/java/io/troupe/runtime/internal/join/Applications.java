@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The candidates for one name, in the order they came. A candidate counts for as long as it keeps applying. */
-final class Applications {
+public final class Applications {
     private static final long EXPIRY_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final int MOST_LISTED = 16;
 
@@ -141,7 +141,8 @@ final class Applications {
         return (free.size() == 1 ? " (rank " : " (ranks ") + listed(free) + ")";
     }
 
-    static String listed(Collection<?> items) {
+    /** The first few, and how many more there are. */
+    public static String listed(Collection<?> items) {
         String first = items.stream().limit(MOST_LISTED).map(Object::toString).collect(Collectors.joining(", "));
         return items.size() <= MOST_LISTED ? first : first + " and " + (items.size() - MOST_LISTED) + " more";
     }

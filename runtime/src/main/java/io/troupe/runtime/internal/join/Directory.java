@@ -33,7 +33,7 @@ public final class Directory {
         answers.put(control.self(), true);
     }
 
-    ClusterView view() {
+    public ClusterView view() {
         return view;
     }
 
@@ -45,6 +45,16 @@ public final class Directory {
 
     public void onIdentified(NodeId node, boolean runsTroupe) {
         answers.merge(node, runsTroupe, Boolean::logicalOr);
+    }
+
+    /** As far as is known. It {@link #lookUp looks up} a node that has not said so. */
+    public boolean runsTroupe(NodeId node, boolean again, long nowNanos) {
+        return lookUp(node, again, nowNanos) == Answer.RUNS_TROUPE;
+    }
+
+    /** Whether the node itself has said so. */
+    public boolean lacksTroupe(NodeId node) {
+        return Boolean.FALSE.equals(answers.get(node));
     }
 
     /** Asks a node that has never been asked and, if {@code again}, one that may have started Troupe since. */

@@ -21,10 +21,7 @@ public record JoinRequest(
     private static final int LONGEST_NAME = 200;
 
     public JoinRequest {
-        if (name.isEmpty() || name.length() > LONGEST_NAME) {
-            throw new IllegalArgumentException(
-                    "a world's name must have from 1 to " + LONGEST_NAME + " characters, not " + name.length());
-        }
+        checkName(name);
         if (size < 1 || size > Candidate.MAX_SIZE) {
             throw new IllegalArgumentException(
                     "a world's size must be from 1 to " + Candidate.MAX_SIZE + ", not " + size);
@@ -36,6 +33,13 @@ public record JoinRequest(
 
     public JoinRequest(String name, int size, OptionalInt rank) {
         this(name, size, rank, true, Duration.ZERO, Optional.empty());
+    }
+
+    public static void checkName(String name) {
+        if (name.isEmpty() || name.length() > LONGEST_NAME) {
+            throw new IllegalArgumentException(
+                    "a world's name must have from 1 to " + LONGEST_NAME + " characters, not " + name.length());
+        }
     }
 
     public TroupeException failure(TroupeException.Reason reason, String why) {

@@ -54,7 +54,7 @@ public final class Terms {
                         .findFirst());
     }
 
-    static Optional<String> disagreement(Candidate one, Candidate other) {
+    public static Optional<String> disagreement(Candidate one, Candidate other) {
         if (one.size() != other.size()) {
             return Optional.of(differ("its size", one, one.size(), other, other.size()));
         }

@@ -8,6 +8,9 @@ public interface LinkListener {
     /** Hands over the next connection of the peer's link, which also may come unasked. */
     void resumed(int peer, Connection connection);
 
+    /** The connection of the peer's link has broken or fallen silent, and another is being sought. */
+    void interrupted(int peer);
+
     void failed(int peer, LinkFailure failure);
 
     /** A link could not be made for a reason that is no peer's fault, such as a lack of memory. */

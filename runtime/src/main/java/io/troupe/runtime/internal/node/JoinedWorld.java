@@ -10,7 +10,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 
 /** This node's rank in a world that has formed, and the actor that looks for its stalls. Any thread may use it. */
-public record JoinedWorld(LocalRank rank, ActorRef<StallMonitor.Command> monitor) {
+public record JoinedWorld(LocalRank rank, ActorRef<StallMonitor.Command> monitor, LoopHost loopHost) {
     /** Longer than a report can take, unless the world ends meanwhile. */
     private static final Duration LONGEST_REPORT = Duration.ofSeconds(10);
 

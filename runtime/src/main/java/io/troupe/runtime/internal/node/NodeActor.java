@@ -58,6 +58,8 @@ public final class NodeActor extends AbstractBehavior<NodeActor.Command> {
     /** This node is going. {@code done} completes when its worlds have ended. */
     public record Quit(String reason, CompletableFuture<Void> done) implements Command {}
 
+    public record OfLoop(MembershipCommand command) implements Command {}
+
     private record JoinEnded(long ticket) implements Command {}
 
     private record WorldEnded(long id) implements Command {}
@@ -74,6 +76,8 @@ public final class NodeActor extends AbstractBehavior<NodeActor.Command> {
     private final UnaryOperator<String> worldSecrets;
     private final List<Candidate.Term> terms;
     private final Directory directory;
+    private final LoopHost loopHost;
+    private final Memberships memberships;
     private final Map<Long, Applicant> applicants = new LinkedHashMap<>();
     private final Map<String, Registrar> registrars = new LinkedHashMap<>();
     private final Map<Long, JoinedWorld> worlds = new LinkedHashMap<>();
@@ -91,6 +95,10 @@ public final class NodeActor extends AbstractBehavior<NodeActor.Command> {
         return Behaviors.setup(context -> new NodeActor(context, environment, random, worldSecrets));
     }
 
+    public static LoopHost loopHost(Environment environment, ActorRef<Command> actor) {
+        return new LoopHost(environment, command -> actor.tell(new OfLoop(command)));
+    }
+
     private NodeActor(
             ActorContext<Command> context,
             Environment environment,
@@ -104,6 +112,8 @@ public final class NodeActor extends AbstractBehavior<NodeActor.Command> {
         this.worldSecrets = worldSecrets;
         this.terms = Terms.of(environment.config(), environment.settings());
         this.directory = new Directory(control);
+        this.loopHost = loopHost(environment, context.getSelf());
+        this.memberships = new Memberships(loopHost, terms, directory, random, this::open);
         environment.progress().onFailure(thrown -> ranks.forEach(rank -> rank.onFailure(thrown)));
     }
 
@@ -112,6 +122,7 @@ public final class NodeActor extends AbstractBehavior<NodeActor.Command> {
         return newReceiveBuilder()
                 .onMessage(Received.class, received -> onReceived(received.message))
                 .onMessage(Join.class, this::onJoin)
+                .onMessage(OfLoop.class, this::onLoopCommand)
                 .onMessage(JoinEnded.class, this::onJoinEnded)
                 .onMessage(Tick.class, this::onTick)
                 .onMessage(Identified.class, this::onIdentified)
@@ -152,6 +163,11 @@ public final class NodeActor extends AbstractBehavior<NodeActor.Command> {
         return tidy();
     }
 
+    private Behavior<Command> onLoopCommand(OfLoop ofLoop) {
+        memberships.onCommand(ofLoop.command);
+        return this;
+    }
+
     private Behavior<Command> onJoinEnded(JoinEnded ended) {
         Optional.ofNullable(applicants.get(ended.ticket))
                 .ifPresent(applicant -> applicant.withdraw(Reason.INTERRUPTED, "the join was cancelled"));
@@ -167,11 +183,7 @@ public final class NodeActor extends AbstractBehavior<NodeActor.Command> {
 
         @Override
         public void onFormed(long id, String nonce, List<Member> members) {
-            Roster roster = new Roster(id, join.request.name(), worldSecrets.apply(nonce), control.system(), members);
-            JoinedWorld world = open(
-                    roster,
-                    members.indexOf(
-                            new Member(control.self(), environment.links().endpoint())));
+            JoinedWorld world = open(join.request.name(), id, nonce, members);
             if (!join.result.complete(world)) {
                 world.leave("its join was cancelled");
             }
@@ -183,7 +195,10 @@ public final class NodeActor extends AbstractBehavior<NodeActor.Command> {
         }
     }
 
-    private JoinedWorld open(Roster roster, int self) {
+    private JoinedWorld open(String name, long id, String nonce, List<Member> members) {
+        Roster roster = new Roster(id, name, worldSecrets.apply(nonce), control.system(), members);
+        int self =
+                members.indexOf(new Member(control.self(), environment.links().endpoint()));
         LocalRank rank = LocalRank.start(environment, roster, self);
         JoinedWorld world = new JoinedWorld(
                 rank,
@@ -191,7 +206,8 @@ public final class NodeActor extends AbstractBehavior<NodeActor.Command> {
                         .spawn(
                                 StallMonitor.create(rank),
                                 "stalls-" + Long.toHexString(roster.id()),
-                                DispatcherSelector.sameAsParent()));
+                                DispatcherSelector.sameAsParent()),
+                loopHost);
         worlds.put(roster.id(), world);
         ranks.add(rank);
         rank.actor().post(new WorldActor.ViewChanged(view));
@@ -229,6 +245,10 @@ public final class NodeActor extends AbstractBehavior<NodeActor.Command> {
     private Behavior<Command> onReceived(ControlMessage message) {
         if (message instanceof ControlMessage.ToRank toRank) {
             route(toRank);
+            return this;
+        }
+        if (message instanceof ControlMessage.OfLoop ofLoop) {
+            memberships.onMessage(ofLoop);
             return this;
         }
         if (message instanceof ControlMessage.ToRegistrar toRegistrar) {
@@ -314,6 +334,7 @@ public final class NodeActor extends AbstractBehavior<NodeActor.Command> {
         }
         view = changed;
         directory.onView(changed);
+        memberships.onView(changed);
         worlds.values().forEach(world -> world.rank().actor().post(new WorldActor.ViewChanged(changed)));
         return advanceJoins();
     }
@@ -322,11 +343,12 @@ public final class NodeActor extends AbstractBehavior<NodeActor.Command> {
         String reason = quitReason == null ? quit.reason : quitReason;
         quitReason = reason;
         applicants.values().forEach(applicant -> applicant.withdraw(Reason.CLOSED, reason));
+        CompletableFuture<Void> loopsTold = memberships.quit(reason);
         worlds.values().forEach(world -> world.leave(reason));
         var unused = CompletableFuture.allOf(worlds.values().stream()
                         .map(world -> world.rank().departure().ended().toCompletableFuture())
                         .toArray(CompletableFuture<?>[]::new))
-                .thenRun(() -> quit.done.complete(null));
+                .runAfterBoth(loopsTold, () -> quit.done.complete(null));
         return tidy();
     }
 

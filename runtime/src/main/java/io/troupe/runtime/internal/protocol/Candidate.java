@@ -23,6 +23,11 @@ public record Candidate(Member member, long ticket, int size, int rank, boolean 
         terms = List.copyOf(terms);
     }
 
+    /** A member of a loop, which has no size or rank to agree on. */
+    public static Candidate of(Member member, List<Term> terms) {
+        return new Candidate(member, 0, 1, ANY_RANK, true, terms);
+    }
+
     public NodeId node() {
         return member.node();
     }

@@ -69,7 +69,14 @@ public final class ControlCodec {
             Snapshot.Wait.class,
             Snapshot.Finished.class,
             Snapshot.Position.class,
-            Snapshot.Holders.class);
+            Snapshot.Holders.class,
+            Heartbeat.class,
+            Heartbeat.Standing.class,
+            Heartbeat.Regard.class,
+            Heartbeat.Invitation.class,
+            ControlMessage.NoMember.class,
+            ControlMessage.Noted.class,
+            ControlMessage.LoopFailure.class);
 
     private static final Pool<Kryo> KRYOS = new Pool<>(true, false, POOLED) {
         @Override

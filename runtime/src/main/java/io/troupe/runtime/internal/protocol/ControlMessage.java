@@ -1,7 +1,9 @@
 package io.troupe.runtime.internal.protocol;
 
 import akka.actor.DeadLetterSuppression;
+import io.troupe.runtime.TroupeException.Reason;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that Troupe sends through Artery. Any of these may be lost, so none is acknowledged: each states how things stand,
@@ -50,6 +52,42 @@ public sealed interface ControlMessage extends DeadLetterSuppression {
 
     /** Every member has promised. */
     record Formed(long ticket, NodeId from, long world) implements ToCandidate {}
+
+    /** Between the members of an elastic loop, and the nodes that they take for members. */
+    sealed interface OfLoop extends ControlMessage permits Heartbeat, NoMember, Noted {
+        String name();
+
+        NodeId from();
+    }
+
+    /**
+     * The sender's node has no member of the loop.
+     *
+     * @param ticket of the last member that it had, or 0
+     * @param step where that member left, or negative if it had no state
+     * @param failure what ended the loop, if that is why it left
+     * @param asks whether it wants a {@link Noted}
+     */
+    record NoMember(
+            String name,
+            NodeId from,
+            long ticket,
+            long step,
+            @Nullable LoopFailure failure,
+            boolean asks) implements OfLoop {
+        public NoMember unasking() {
+            return new NoMember(name, from, ticket, step, failure, false);
+        }
+    }
+
+    record Noted(String name, NodeId from) implements OfLoop {}
+
+    /** Why a loop has failed, for all its members. */
+    record LoopFailure(Reason reason, String text) {
+        public LoopFailure {
+            text = text.length() > Announcement.MAX_TEXT ? text.substring(0, Announcement.MAX_TEXT) : text;
+        }
+    }
 
     /** From one rank of a world to another. */
     sealed interface ToRank extends ControlMessage {

@@ -18,6 +18,11 @@ record LinkEvents(LocalRank rank) implements LinkListener {
     }
 
     @Override
+    public void interrupted(int peer) {
+        rank.actor().post(new WorldActor.Interrupted(peer));
+    }
+
+    @Override
     public void failed(int peer, LinkFailure failure) {
         rank.actor().post(new WorldActor.LinkFailed(peer, failure));
     }

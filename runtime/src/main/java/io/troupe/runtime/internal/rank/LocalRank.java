@@ -36,11 +36,16 @@ public final class LocalRank implements Peer.Listener {
     @SuppressWarnings("unused")
     private static byte @Nullable [] reserve = new byte[256 << 10];
 
+    /** Hears, under the lock, of a rank that may be gone without a word. */
+    public interface DoubtListener {
+        void onDoubt(int rank, boolean cannotConnect);
+    }
+
     private final Environment environment;
     private final Progress progress;
     private final Roster roster;
     private final int self;
-    private final WorldActor actor = new WorldActor(this);
+    private final WorldActor actor;
     private final WorldLinks links;
     private final PeerTable peers;
     private final ChannelTable channels = new ChannelTable();
@@ -52,6 +57,7 @@ public final class LocalRank implements Peer.Listener {
     private final CallLog calls = new CallLog();
     private final Departure departure;
     private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
+    private volatile DoubtListener doubts = (rank, cannotConnect) -> {};
     private long actorsSpawned;
 
     /** Any thread may make it. It begins to run at once. */
@@ -72,6 +78,7 @@ public final class LocalRank implements Peer.Listener {
         this.progress = environment.progress();
         this.roster = roster;
         this.self = rank;
+        this.actor = new WorldActor(this);
         Settings settings = environment.settings();
         ControlPlane control = environment.control();
         this.detector = new FailureDetector(
@@ -127,6 +134,11 @@ public final class LocalRank implements Peer.Listener {
     /** This rank's one instance of a class from a higher layer, which is made on first use. */
     public <T> T shared(Class<T> type, Function<Environment, T> maker) {
         return type.cast(shared.computeIfAbsent(type, absent -> maker.apply(environment)));
+    }
+
+    /** For a user of the world that does not wait for a verdict. */
+    public void onDoubt(DoubtListener listener) {
+        doubts = listener;
     }
 
     /** Through the cluster, which may lose it. */
@@ -288,6 +300,12 @@ public final class LocalRank implements Peer.Listener {
         confirmations.forget(peer.rank());
     }
 
+    void doubt(int rank, boolean cannotConnect) {
+        if (!departure.hasBegun() && !detector.isAbsent(rank) && !detector.hasDeparted(rank)) {
+            doubts.onDoubt(rank, cannotConnect);
+        }
+    }
+
     // What the cluster brings.
 
     void onView(ClusterView view) {
@@ -357,6 +375,9 @@ public final class LocalRank implements Peer.Listener {
             String verdict = lost.cannotConnect() ? " cannot reach it (" : " counts it as lost (";
             departure.leave("rank " + lost.witness() + verdict + lost.reason() + ")", true, false);
             return;
+        }
+        if (lost.witness() != lost.rank()) {
+            doubt(lost.rank(), lost.cannotConnect() && lost.witness() == self);
         }
         Peer peer = peers.get(lost.rank());
         detector.accept(lost);

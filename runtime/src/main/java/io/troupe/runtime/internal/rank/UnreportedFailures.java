@@ -14,10 +14,17 @@ public final class UnreportedFailures {
     private final List<Entry> entries = new ArrayList<>();
     private final List<Entry> provisional = new ArrayList<>();
 
+    private boolean ignored;
+
+    /** For a world whose every failure is made good by another world. Any thread may call. */
+    public synchronized void ignoreAll() {
+        ignored = true;
+    }
+
     /** It counts until it is {@linkplain Failure#markReported reported}. Any thread may call. */
     public synchronized void add(String call, Failure failure) {
         entries.removeIf(entry -> entry.failure.isReported());
-        if (entries.size() < KEPT) {
+        if (!ignored && entries.size() < KEPT) {
             entries.add(new Entry(call, failure));
         }
     }

@@ -34,9 +34,11 @@ public final class WorldActor extends RankActor<WorldActor.Command> {
 
     record Resumed(int peer, Connection connection) implements Command {}
 
+    record Interrupted(int peer) implements Command {}
+
     record Due(Runnable timer) implements Command {}
 
-    public record Spawn(String name, RankActor<?> child) implements Command {}
+    public record Spawn(String name, ProgressActor<?> child) implements Command {}
 
     record ChildStopped() implements Command {}
 
@@ -48,7 +50,7 @@ public final class WorldActor extends RankActor<WorldActor.Command> {
         this.rank = rank;
     }
 
-    /** The top-level actor whose children are the node's world actors. */
+    /** The top-level actor whose children are the node's world actors, and the actors that outlast a world. */
     public static Behavior<Spawn> supervisor() {
         return Behaviors.receive((context, spawn) -> {
             spawn.child.start(context, spawn.name);
@@ -67,6 +69,8 @@ public final class WorldActor extends RankActor<WorldActor.Command> {
             rank.peers().attach(linked.peer, linked.link);
         } else if (command instanceof Resumed resumed) {
             rank.peers().resume(resumed.peer, resumed.connection);
+        } else if (command instanceof Interrupted interrupted) {
+            rank.doubt(interrupted.peer, false);
         } else if (command instanceof LinkFailed failed) {
             rank.onLinkFailed(rank.peer(failed.peer), failed.failure);
         } else if (command instanceof Due due) {

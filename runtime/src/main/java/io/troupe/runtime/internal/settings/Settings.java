@@ -22,7 +22,8 @@ public record Settings(
         Duration stallWarning,
         Optional<Duration> callTimeout,
         Duration unreachableTimeout,
-        Duration silenceTimeout) {
+        Duration silenceTimeout,
+        Duration leaveBehindAfter) {
     private static final int MAX_EAGER_LIMIT = 16 << 20;
     public static final int MIN_EAGER_CREDIT = 1 << 10;
     public static final int MAX_EAGER_CREDIT = 1 << 30;
@@ -50,6 +51,7 @@ public record Settings(
                 keys.duration("troupe.stall-warning"),
                 keys.durationOrOff("troupe.call-timeout"),
                 keys.duration("troupe.unreachable-timeout"),
-                keys.duration("troupe.silence-timeout"));
+                keys.duration("troupe.silence-timeout"),
+                keys.duration("troupe.leave-behind-after"));
     }
 }

@@ -95,6 +95,9 @@ final class Rank implements LinkListener {
     }
 
     @Override
+    public void interrupted(int peer) {}
+
+    @Override
     public void resumed(int with, Connection connection) {
         connection.abort();
     }

@@ -56,7 +56,7 @@ final class HostAddress {
         return !address.isLoopbackAddress() && !address.isLinkLocalAddress();
     }
 
-    private static String text(InetAddress address) {
+    static String text(InetAddress address) {
         return address instanceof Inet4Address
                 ? address.getHostAddress()
                 : "[" + address.getHostAddress().replaceFirst("%.*", "") + "]";

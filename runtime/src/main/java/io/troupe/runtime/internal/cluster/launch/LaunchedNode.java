@@ -36,6 +36,10 @@ final class LaunchedNode {
     private static ActorSystem<?> start(NodeSettings node, Config root) {
         Config config = NodeSystems.clusterNode(node.bindHost(), node.advertisedHost(), node.port())
                 .withFallback(DowningSettings.forSize(node.size(), root));
+        return listen(node, config);
+    }
+
+    static ActorSystem<?> listen(NodeSettings node, Config config) {
         try {
             return NodeSystems.startWithTls(node.secret(), config, ActorSystemSetup.empty());
         } catch (RemoteTransportException unbound) {

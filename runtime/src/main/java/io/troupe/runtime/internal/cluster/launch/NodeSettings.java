@@ -23,7 +23,8 @@ public record NodeSettings(
         String bindHost,
         String advertisedHost,
         int port,
-        JobSecret secret) {
+        JobSecret secret,
+        boolean elastic) {
     static final String SECRET_VARIABLE = "TROUPE_SECRET";
 
     static final String SECRET = "troupe.node.secret";
@@ -46,10 +47,11 @@ public record NodeSettings(
         if (size == 0) {
             return Optional.empty();
         }
-        int rank = keys.number(RANK, 0, size - 1);
+        boolean elastic = root.getBoolean("troupe.node.elastic");
+        int rank = keys.number(RANK, 0, elastic ? Integer.MAX_VALUE : size - 1);
         Optional<Seed> seed =
                 text(root, SEED).map(text -> Seed.parse(text).orElseThrow(() -> keys.bad(SEED, "HOST:PORT")));
-        Optional<Seed> ownAddress = seed.filter(any -> rank == 0);
+        Optional<Seed> ownAddress = seed.filter(any -> rank == 0 && !elastic);
         Optional<String> bindHost = text(root, BIND_HOST);
         String advertisedHost = text(root, ADVERTISED_HOST)
                 .or(() -> ownAddress.map(Seed::host))
@@ -76,7 +78,8 @@ public record NodeSettings(
                 bindHost.orElse(advertisedHost),
                 advertisedHost,
                 ownAddress.map(Seed::port).orElse(port),
-                secret(root, environment, size)));
+                secret(root, environment, elastic ? Candidate.MAX_SIZE : size),
+                elastic));
     }
 
     static JobSecret secret(Config root, Map<String, String> environment, int size) {

@@ -66,8 +66,7 @@ final class StandaloneNode {
                     .bad(NodeSettings.ADVERTISED_HOST, "a host that other nodes can dial, with no underscore");
         }
         int port = new Keys(root).number(NodeSettings.PORT, 0, Seed.MAX_PORT);
-        Config config = ConfigFactory.parseResources(NodeSystems.class, "/" + TUNING)
-                .withFallback(NodeSystems.clusterNode(bound.orElse(host), host, port))
+        Config config = tuning().withFallback(NodeSystems.clusterNode(bound.orElse(host), host, port))
                 .withFallback(root)
                 .withFallback(ConfigFactory.defaultOverrides().withOnlyPath("akka.loglevel"))
                 .withFallback(ConfigFactory.parseResources(NodeSystems.class, "/" + NodeSystems.TUNING))
@@ -83,6 +82,11 @@ final class StandaloneNode {
                             + " (troupe.node.bind-host, troupe.node.port): " + unbound.getMessage(),
                     unbound);
         }
+    }
+
+    /** Akka's settings for a node that is in no cluster. */
+    static Config tuning() {
+        return ConfigFactory.parseResources(NodeSystems.class, "/" + TUNING);
     }
 
     ActorSystem<?> system() {
