@@ -28,7 +28,18 @@ public interface Launcher {
      */
     default void joined(Communicator world, List<Address> nodes) {}
 
-    /** Called when the program closes the world, on that thread, before the other ranks are told. */
+    /** Called once in a member of an elastic job, in place of {@link #started}, when Akka listens. The system is in no cluster. */
+    default void listening(ActorSystem<?> system) {}
+
+    /** The {@code HOST:PORT} of an elastic job's members that are listening now. It is called often, and must not block. */
+    default List<String> members() {
+        return List.of();
+    }
+
+    /** Called in a member of an elastic job, just before {@link ElasticLoop#join} returns. */
+    default void joinedLoop() {}
+
+    /** Called when the program closes the world or an elastic job's loop, on that thread, before the other ranks are told. */
     default void closing() {}
 
     /** Called by {@code init()} once the world has formed. A tracer hears of every call from then on. */

@@ -7,7 +7,11 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
 import io.troupe.collectives.internal.algorithm.Planner;
+import io.troupe.collectives.internal.elastic.LoopMember;
+import io.troupe.collectives.internal.elastic.LoopSpec;
+import io.troupe.collectives.internal.elastic.LoopState;
 import io.troupe.collectives.internal.objects.ObjectSettings;
+import io.troupe.datatypes.Data;
 import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.internal.cluster.Node;
 import io.troupe.runtime.internal.cluster.launch.Bootstrap;
@@ -19,6 +23,7 @@ import io.troupe.runtime.internal.cluster.launch.OtherLaunchers;
 import io.troupe.runtime.internal.cluster.launch.SoleRank;
 import io.troupe.runtime.internal.join.JoinRequest;
 import io.troupe.runtime.internal.node.JoinedWorld;
+import io.troupe.runtime.internal.node.LoopHost;
 import io.troupe.runtime.internal.request.Stages;
 import io.troupe.runtime.internal.settings.KnownKeys;
 import java.util.List;
@@ -26,6 +31,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ways to a {@link Communicator}: {@link #init()} in a job's {@code main}, {@link #join} in a service that has an
@@ -58,6 +64,9 @@ public final class Troupe implements Extension {
         List<String> allgather(String mine) throws Exception;
     }
 
+    /** What {@link #init()} has returned under a launcher. */
+    private static volatile @Nullable Communicator launchedWorld;
+
     private final Node node;
 
     private Troupe(ActorSystem<?> system) {
@@ -85,6 +94,10 @@ public final class Troupe implements Extension {
             OtherLaunchers.requireAlone(System.getenv());
             return Communicator.of(SoleRank.open(config), () -> {});
         }
+        if (node.get().elastic()) {
+            throw new IllegalStateException(
+                    "an elastic job has no fixed world for Troupe.init(); use ElasticLoop.join, or run it without --elastic");
+        }
         Launcher launcher = launcher(config);
         LaunchedRank rank = BOOTSTRAP.join(node.get(), config, launcher::started);
         Communicator world = Communicator.of(rank.world(), () -> {
@@ -93,7 +106,14 @@ public final class Troupe implements Extension {
         });
         launcher.tracer().map(Tracing::new).ifPresent(rank.world().rank().calls()::observe);
         launcher.joined(world, rank.nodes());
+        launchedWorld = world;
         return world;
+    }
+
+    /** The world of the job that this process was launched in, which it joins if it has not. */
+    static Communicator launchedWorld() {
+        Communicator world = launchedWorld;
+        return world == null ? init() : world;
     }
 
     /**
@@ -191,6 +211,30 @@ public final class Troupe implements Extension {
                 Communicator::close);
     }
 
+    /**
+     * Joins the {@link ElasticLoop} of this name, without blocking. If it is running, the stage completes with its step, and with its
+     * state in {@code state}. If no node of the cluster has known it, it begins when {@code size} members have joined. A name serves
+     * one loop: after that has ended, a join fails unless it has a checkpoint to resume from. Cancelling the stage leaves the loop.
+     *
+     * @param size with 0, this member never begins the loop
+     * @return a stage that completes on none of the system's dispatchers, and fails as {@link ElasticLoop#join} throws
+     * @throws IllegalArgumentException unless the name has 1 to 200 characters, the size is from 0 to 256, and there is some
+     *     state, all of it writable
+     */
+    public CompletionStage<ElasticLoop> joinLoop(String name, int size, ElasticLoop.Options options, Data... state) {
+        LoopSpec spec = options.spec(name, size, new LoopState(List.of(state)), LoopSpec.NO_SEEDS);
+        LoopHost host = node.loopHost();
+        CompletableFuture<ElasticLoop> made = CompletableFuture.supplyAsync(
+                () -> new ElasticLoop(new LoopMember(host, spec), host, () -> {}),
+                host.environment().progress().callbacks());
+        return Stages.cancellable(
+                made.thenApplyAsync(ElasticLoop::joined, Troupe::onNewThread),
+                () -> {
+                    var unused = made.thenAccept(ElasticLoop::closeAsync);
+                },
+                ElasticLoop::closeAsync);
+    }
+
     Node node() {
         return node;
     }
@@ -202,13 +246,13 @@ public final class Troupe implements Extension {
         thread.start();
     }
 
-    private static void checkSettings(Config config, ClassLoader loader) {
+    static void checkSettings(Config config, ClassLoader loader) {
         KnownKeys.check(config, loader);
         Planner.from(config);
         ObjectSettings.from(config);
     }
 
-    private static Launcher launcher(Config config) {
+    static Launcher launcher(Config config) {
         String name = config.getString(LAUNCHER);
         if (name.isEmpty()) {
             return new Launcher() {};

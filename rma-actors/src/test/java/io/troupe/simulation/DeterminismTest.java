@@ -12,6 +12,7 @@ class DeterminismTest {
     }
 
     private static long digest(long first, long last) {
-        return Simulation.run(first, last, 0, false, line -> {}).digest();
+        return Simulation.run(first, last, seed -> new Run(seed, 0), false, line -> {})
+                .digest();
     }
 }

@@ -102,7 +102,11 @@ final class Faults {
             case FAILED_ALLOCATION -> cluster.failNextAllocation(index);
             case SHORT_PAUSE, LONG_PAUSE -> pause(index, harmful);
             case SHORT_PARTITION, LONG_PARTITION -> partition(index, harmful);
-            case RESET, SILENT_CONNECTION, BLOCKED_PORT, BROKEN_LINK -> breakConnection(node, kind);
+            case RESET, SILENT_CONNECTION ->
+                cluster.breakConnection(node, Network.Block.NONE, kind == Kind.SILENT_CONNECTION);
+            case BLOCKED_PORT -> cluster.breakConnection(node, Network.Block.DIRECT, false);
+            case BROKEN_LINK ->
+                cluster.breakConnection(node, Network.Block.ALL, false).ifPresent(other -> victims.set(other.index));
             case KILL, POWER_CUT -> kill(index, kind == Kind.POWER_CUT);
             case SHUTDOWN -> {
                 CompletableFuture<Void> ended = new CompletableFuture<>();
@@ -114,22 +118,13 @@ final class Faults {
     }
 
     private void kill(int index, boolean silently) {
-        SimulatedNode node = cluster.node(index);
-        node.kill();
-        cluster.setSilent(index, silently);
-        if (!silently) {
-            endsOn(node).forEach(SimulatedPipe::abort);
-        }
+        cluster.kill(index, silently);
         outage(List.of(index), SimulatedCluster.VERDICT_NANOS + 1, () -> {});
     }
 
     private void pause(int index, boolean lasting) {
-        cluster.setSilent(index, true);
-        cluster.node(index).setPaused(true);
-        outage(List.of(index), duration(lasting), () -> {
-            cluster.setSilent(index, false);
-            cluster.node(index).setPaused(false);
-        });
+        cluster.setPaused(index, true);
+        outage(List.of(index), duration(lasting), () -> cluster.setPaused(index, false));
     }
 
     private void partition(int index, boolean lasting) {
@@ -168,31 +163,6 @@ final class Faults {
             end.run();
             nodes.forEach(index -> cluster.setReachable(index, true));
         });
-    }
-
-    private void breakConnection(SimulatedNode node, Kind kind) {
-        List<SimulatedPipe> ends = endsOn(node).filter(end -> !end.isClosed()).toList();
-        if (!ends.isEmpty()) {
-            SimulatedPipe end = ends.get(events.random.nextInt(ends.size()));
-            events.note("  to node " + end.other().node().index);
-            if (kind == Kind.BROKEN_LINK) {
-                victims.set(end.other().node().index);
-                cluster.network.block(node, end.other().node(), Network.Block.ALL);
-            } else if (kind == Kind.BLOCKED_PORT) {
-                cluster.network.block(node, end.other().node(), Network.Block.DIRECT);
-            }
-            if (kind == Kind.SILENT_CONNECTION) {
-                end.silence();
-            } else {
-                end.reset();
-            }
-        }
-    }
-
-    private Stream<SimulatedPipe> endsOn(SimulatedNode node) {
-        return cluster.network.pipes.stream()
-                .flatMap(pipe -> Stream.of(pipe, pipe.other()))
-                .filter(end -> end.node() == node);
     }
 
     private void later(long nanos, Runnable action) {

@@ -1,7 +1,7 @@
 package io.troupe.simulation;
 
-import com.typesafe.config.Config;
-import com.typesafe.config.ConfigFactory;
+import static io.troupe.simulation.Scenario.check;
+
 import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.TroupeException.Reason;
 import io.troupe.runtime.internal.rank.Channel;
@@ -14,10 +14,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** One seed's run, and the invariants that no one rank can check by itself. */
-final class Run {
+final class Run implements Scenario {
     private static final long LONGEST_NANOS = TimeUnit.MINUTES.toNanos(20);
     private static final long MOST_EVENTS_PER_RANK = 3_000_000;
 
@@ -44,27 +43,20 @@ final class Run {
         this.seed = seed;
         this.events = new EventQueue(seed);
         int nodes = size == 0 ? 2 + events.random.nextInt(8) : size;
-        long eagerLimit = events.upTo(8192);
-        Config config = ConfigFactory.parseMap(Map.of(
-                        "troupe.eager-limit",
-                        eagerLimit,
-                        "troupe.eager-credit",
-                        1024 + eagerLimit + events.upTo(1 << 16),
-                        "troupe.memory-budget",
-                        events.upTo(1 << 26),
-                        "troupe.algorithms.segment-size",
-                        64 + events.upTo(1 << 14)))
-                .withFallback(ActorHost.DEFAULTS.withOnlyPath("troupe"));
-        this.cluster = new SimulatedCluster(
-                events, nodes, 1 + (int) events.upTo(nodes), config, 8 + (int) events.upTo(100), true);
+        this.cluster = SimulatedCluster.withDrawnSettings(events, nodes, 1 + (int) events.upTo(nodes));
         this.faults = new Faults(cluster);
         this.rounds = nodes > 16 ? 2 : 1 + events.random.nextInt(4);
         this.stepsPerRound = nodes > 16 ? 3 : 2 + events.random.nextInt(7);
         this.endsInMismatch = events.chance(0.2);
     }
 
-    /** Throws {@link AssertionError} if an invariant is broken. */
-    void execute() {
+    @Override
+    public SimulatedCluster cluster() {
+        return cluster;
+    }
+
+    @Override
+    public void execute() {
         try {
             cluster.hosts.forEach(host -> host.node().run(new Program(this, host.node())));
             // With nothing left to do, every timer lapses and the events run out.
@@ -73,10 +65,10 @@ final class Run {
                     break;
                 }
             }
-            checkNothingHangs();
+            cluster.checkNothingHangs();
             checkNoHealthyRankIsConvicted();
             checkMismatchIsReported();
-            checkNothingIsLeft();
+            cluster.checkNothingIsLeft();
         } finally {
             cluster.stop();
         }
@@ -111,17 +103,6 @@ final class Run {
         }
     }
 
-    private void checkNothingHangs() {
-        List<SimulatedNode> stuck = cluster.hosts.stream()
-                .map(SimulatedCluster.Host::node)
-                .filter(node -> !node.isFinished())
-                .toList();
-        stuck.forEach(node -> events.note("node " + node.index + " is still in " + node.describeWait()));
-        check(
-                stuck.isEmpty(),
-                "the nodes " + stuck.stream().map(node -> node.index).toList() + " hang");
-    }
-
     private void checkNoHealthyRankIsConvicted() {
         ranks.forEach((witness, rank) -> rank.detector()
                 .losses()
@@ -140,35 +121,5 @@ final class Run {
         check(
                 mismatchesMade < cluster.hosts.size() || mismatchReported || !faults.victims.isEmpty(),
                 "ranks named different roots, and none was told");
-    }
-
-    private void checkNothingIsLeft() {
-        for (SimulatedCluster.Host host : cluster.hosts) {
-            if (!host.node().isDead()) {
-                String node = "node " + host.node().index;
-                check(
-                        !host.links().hasOpenWorld(),
-                        node + "'s world has not ended: "
-                                + ranks.values().stream()
-                                        .map(LocalRank::channels)
-                                        .toList());
-                check(host.links().budget.usedBytes() == 0, node + " has not given back its memory budget");
-                check(host.node().connections.isEmpty(), node + " still polls a link");
-                check(
-                        host.supervisor().children().isEmpty(),
-                        node + " still has the actors " + host.supervisor().children());
-            }
-        }
-        cluster.network.pipes.stream()
-                .flatMap(pipe -> Stream.of(pipe, pipe.other()))
-                .forEach(end -> check(
-                        end.isClosed() || end.node().isDead(), "node " + end.node().index + " left a connection open"));
-        check(!events.runNext(), "some timer goes on for ever");
-    }
-
-    private static void check(boolean holds, String otherwise) {
-        if (!holds) {
-            throw new AssertionError(otherwise);
-        }
     }
 }

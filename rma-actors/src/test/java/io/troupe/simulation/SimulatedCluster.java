@@ -1,13 +1,17 @@
 package io.troupe.simulation;
 
+import static io.troupe.simulation.Scenario.check;
+
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.DispatcherSelector;
 import akka.actor.typed.javadsl.Adapter;
 import akka.actor.typed.javadsl.Behaviors;
 import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
 import io.troupe.datatypes.internal.layout.Element;
 import io.troupe.datatypes.internal.view.View;
 import io.troupe.runtime.internal.link.MemoryBudget;
+import io.troupe.runtime.internal.node.LoopHost;
 import io.troupe.runtime.internal.node.NodeActor;
 import io.troupe.runtime.internal.protocol.ClusterView;
 import io.troupe.runtime.internal.protocol.ControlCodec;
@@ -24,10 +28,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The nodes of one run, each with the real actors, and the cluster between them. It loses control messages, and like a
@@ -46,7 +52,8 @@ final class SimulatedCluster {
             SimulatedNode node,
             SimulatedLinks links,
             ActorRef<NodeActor.Command> actor,
-            akka.actor.ActorContext supervisor) {}
+            akka.actor.ActorContext supervisor,
+            Environment environment) {}
 
     final EventQueue events;
     final Network network;
@@ -105,7 +112,7 @@ final class SimulatedCluster {
                         NodeActor.create(environment, events.random, nonce -> nonce),
                         run + "-node-" + index,
                         DispatcherSelector.sameAsParent());
-                made.add(context -> new Host(node, links, actor, context));
+                made.add(context -> new Host(node, links, actor, context, environment));
                 actors.add(supervisor);
                 actors.add(actor);
                 members.add(node.id);
@@ -115,6 +122,26 @@ final class SimulatedCluster {
         IntStream.range(0, nodes).forEach(index -> hosts.add(made.get(index).apply(supervisors.get(index))));
         Collections.rotate(members, events.random.nextInt(nodes));
         gossip(network.delay());
+    }
+
+    /** The seed picks the limits. */
+    static SimulatedCluster withDrawnSettings(EventQueue events, int nodes, int nodesPerHost) {
+        long eagerLimit = events.upTo(8192);
+        Config config = ConfigFactory.parseMap(Map.of(
+                        "troupe.eager-limit",
+                        eagerLimit,
+                        "troupe.eager-credit",
+                        1024 + eagerLimit + events.upTo(1 << 16),
+                        "troupe.memory-budget",
+                        events.upTo(1 << 26),
+                        "troupe.algorithms.segment-size",
+                        64 + events.upTo(1 << 14)))
+                .withFallback(ActorHost.DEFAULTS.withOnlyPath("troupe"));
+        return new SimulatedCluster(events, nodes, nodesPerHost, config, 8 + (int) events.upTo(100), true);
+    }
+
+    LoopHost loopHost(int index) {
+        return new LoopHost(hosts.get(index).environment, command -> tell(index, new NodeActor.OfLoop(command)));
     }
 
     Host hostOf(NodeId id) {
@@ -135,8 +162,42 @@ final class SimulatedCluster {
         return silent.get(node.index);
     }
 
-    void setSilent(int index, boolean value) {
-        silent.set(index, value);
+    void setPaused(int index, boolean paused) {
+        silent.set(index, paused);
+        node(index).setPaused(paused);
+    }
+
+    void kill(int index, boolean silently) {
+        node(index).kill();
+        silent.set(index, silently);
+        if (!silently) {
+            endsOn(node(index)).forEach(SimulatedPipe::abort);
+        }
+    }
+
+    /** Resets or silences one of the node's connections, if it has any, and returns the node at its other end. */
+    Optional<SimulatedNode> breakConnection(SimulatedNode node, Network.Block block, boolean silently) {
+        List<SimulatedPipe> ends = endsOn(node).filter(end -> !end.isClosed()).toList();
+        if (ends.isEmpty()) {
+            return Optional.empty();
+        }
+        SimulatedPipe end = ends.get(events.random.nextInt(ends.size()));
+        events.note("  to node " + end.other().node().index);
+        if (block != Network.Block.NONE) {
+            network.block(node, end.other().node(), block);
+        }
+        if (silently) {
+            end.silence();
+        } else {
+            end.reset();
+        }
+        return Optional.of(end.other().node());
+    }
+
+    private Stream<SimulatedPipe> endsOn(SimulatedNode node) {
+        return network.pipes.stream()
+                .flatMap(pipe -> Stream.of(pipe, pipe.other()))
+                .filter(end -> end.node() == node);
     }
 
     void failNextAllocation(int index) {
@@ -174,6 +235,36 @@ final class SimulatedCluster {
         view = new ClusterView(List.copyOf(members), Set.copyOf(unreachable), Map.copyOf(removed));
         hosts.forEach(host ->
                 events.after(events.upTo(longestNanos), () -> tell(host.node.index, new NodeActor.ViewChanged(view))));
+    }
+
+    void checkNothingHangs() {
+        List<SimulatedNode> stuck = hosts.stream()
+                .map(Host::node)
+                .filter(node -> !node.isFinished())
+                .toList();
+        stuck.forEach(node -> events.note("node " + node.index + " is still in " + node.describeWait()));
+        check(
+                stuck.isEmpty(),
+                "the nodes " + stuck.stream().map(node -> node.index).toList() + " hang");
+    }
+
+    void checkNothingIsLeft() {
+        for (Host host : hosts) {
+            if (!host.node().isDead()) {
+                String node = "node " + host.node().index;
+                check(!host.links().hasOpenWorld(), node + "'s world has not ended");
+                check(host.links().budget.usedBytes() == 0, node + " has not given back its memory budget");
+                check(host.node().connections.isEmpty(), node + " still polls a link");
+                check(
+                        host.supervisor().children().isEmpty(),
+                        node + " still has the actors " + host.supervisor().children());
+            }
+        }
+        network.pipes.stream()
+                .flatMap(pipe -> Stream.of(pipe, pipe.other()))
+                .forEach(end -> check(
+                        end.isClosed() || end.node().isDead(), "node " + end.node().index + " left a connection open"));
+        check(!events.runNext(), "some timer goes on for ever");
     }
 
     void stop() {

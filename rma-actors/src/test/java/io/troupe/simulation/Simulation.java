@@ -7,13 +7,14 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.regex.Pattern;
 
 /** Runs seeds, and says which failed. {@code deploy/simulate} starts it. */
 public final class Simulation {
     private static final Pattern SEEDS = Pattern.compile("(\\d{1,15})(?:\\.\\.(\\d{1,15}))?");
     private static final String USAGE =
-            "usage: simulate --seeds FIRST..LAST [--ranks N] [--history]\n       simulate --counts RANKS";
+            "usage: simulate --seeds FIRST..LAST [--ranks N | --loop] [--history]\n       simulate --counts RANKS";
     private static final int MOST_HISTORIES = 3;
 
     /** The digest covers every event of every seed. */
@@ -41,7 +42,7 @@ public final class Simulation {
             Result result = run(
                     first,
                     seeds.group(2) == null ? first : Long.parseLong(seeds.group(2)),
-                    Integer.parseInt(ranks),
+                    words.contains("--loop") ? LoopRun::new : seed -> new Run(seed, Integer.parseInt(ranks)),
                     words.contains("--history"),
                     System.out::println);
             System.out.println(result);
@@ -54,7 +55,8 @@ public final class Simulation {
         return at < 0 || at + 1 == words.size() ? otherwise : words.get(at + 1);
     }
 
-    static Result run(long first, long last, int ranks, boolean histories, Consumer<String> out) {
+    static Result run(
+            long first, long last, LongFunction<Scenario> scenarios, boolean histories, Consumer<String> out) {
         List<String> failures = new ArrayList<>();
         long digest = 0;
         PrintStream log = System.err;
@@ -62,22 +64,23 @@ public final class Simulation {
         System.setErr(histories ? log : new PrintStream(OutputStream.nullOutputStream()));
         try {
             for (long seed = first; seed <= last; seed++) {
-                Run run = new Run(seed, ranks);
+                Scenario run = scenarios.apply(seed);
+                EventQueue events = run.cluster().events;
                 try {
                     run.execute();
                     if (histories) {
-                        out.accept(run.events.history());
+                        out.accept(events.history());
                     }
                 } catch (AssertionError | RuntimeException e) {
                     failures.add(
-                            "seed " + seed + " failed on " + run.cluster.hosts.size() + " ranks: " + e.getMessage());
-                    out.accept((failures.size() <= MOST_HISTORIES ? run.events.history() + "\n" : "")
+                            "seed " + seed + " failed on " + run.cluster().hosts.size() + " ranks: " + e.getMessage());
+                    out.accept((failures.size() <= MOST_HISTORIES ? events.history() + "\n" : "")
                             + failures.get(failures.size() - 1));
                     if (histories) {
                         e.printStackTrace(log);
                     }
                 }
-                digest = Contexts.derive(digest, run.events.digest());
+                digest = Contexts.derive(digest, events.digest());
             }
         } finally {
             System.setErr(log);

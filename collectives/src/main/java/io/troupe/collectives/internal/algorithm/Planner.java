@@ -4,6 +4,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import io.troupe.collectives.internal.algorithm.pattern.Call;
 import io.troupe.collectives.internal.algorithm.pattern.CostModel;
+import io.troupe.collectives.internal.algorithm.pattern.Method;
 import io.troupe.collectives.internal.schedule.Collective;
 import io.troupe.collectives.internal.schedule.Place;
 import io.troupe.collectives.internal.schedule.Schedule;
@@ -54,6 +55,14 @@ public final class Planner {
     /** The names that {@link #key} may be set to, besides {@code auto}. */
     public static List<String> algorithms(Collective collective) {
         return Catalogue.of(collective).stream().map(Algorithm::name).toList();
+    }
+
+    /** A planner for which one collective has this algorithm alone. */
+    public Planner forcing(Collective collective, String name, Method method) {
+        Map<Collective, Algorithm> more = new EnumMap<>(Collective.class);
+        more.putAll(forced);
+        more.put(collective, new Algorithm(name, method));
+        return new Planner(more, segmentSize);
     }
 
     public Schedule plan(Shape shape, Place place) {

@@ -29,6 +29,7 @@ public enum Kind {
     ALLTOALL_OBJECTS("objects().alltoall", Collective.ALLTOALL),
     REDUCE_OBJECTS("objects().reduce", Collective.REDUCE),
     ALLREDUCE_OBJECTS("objects().allreduce", Collective.ALLREDUCE),
+    SUM("sum", Collective.ALLREDUCE),
     FENCE("fence", Collective.BARRIER),
     FREE_WINDOW("free", Collective.BARRIER),
     DUP("dup", Collective.BARRIER),

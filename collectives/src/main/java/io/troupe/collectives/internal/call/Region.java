@@ -28,7 +28,7 @@ public final class Region implements Source, Sink {
         return new Region(view, NO_BLOCKS, Sizes.NONE);
     }
 
-    static Region ofBlocks(View[] blocks) {
+    public static Region ofBlocks(View[] blocks) {
         return new Region(
                 Concatenations.ofBytes(Arrays.asList(blocks)),
                 blocks,

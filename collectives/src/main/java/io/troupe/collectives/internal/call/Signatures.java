@@ -89,6 +89,9 @@ public final class Signatures implements Signature.Names {
         } else if (op > 0) {
             parts.add(Operator.ofCode(op).toString());
         }
+        if (kind == Kind.SUM) {
+            parts.add("from a state that hashes to " + Long.toHexString(detail));
+        }
         if (kind.isRooted()) {
             parts.add("root " + (signature.call() >>> ROOT_SHIFT & TWENTY_BITS));
         }

@@ -72,6 +72,11 @@ public final class CommunicatorHandle {
         return new CommunicatorHandle(world, planner, members, rank().roster().name() + "/" + label, neighbours);
     }
 
+    /** As {@link #derive(Members, String, Neighbours)}, with other algorithms. */
+    public CommunicatorHandle deriveWith(Planner own, Members members, String label) {
+        return new CommunicatorHandle(world, own, members, rank().roster().name() + "/" + label, null);
+    }
+
     /** Under the progress lock. */
     public void open(long context) {
         channel.open(context, actor);
@@ -126,6 +131,11 @@ public final class CommunicatorHandle {
     public <T extends ChannelOperation> T begin(T call) {
         rank().progress().submit(startOf(call));
         return call;
+    }
+
+    /** As {@link #begin}, for another actor of the same node. */
+    public void beginUnderLock(ChannelOperation call) {
+        startOf(call).run();
     }
 
     CommunicatorActor.Start startOf(ChannelOperation call) {

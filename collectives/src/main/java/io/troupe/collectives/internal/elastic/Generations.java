@@ -1,0 +1,92 @@
+package io.troupe.collectives.internal.elastic;
+
+import io.troupe.runtime.internal.node.JoinedWorld;
+import io.troupe.runtime.internal.request.Failure;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A member's worlds: the one that it works in, one that is ready to replace that, and one whose links are being made. Under
+ * the progress lock.
+ */
+final class Generations {
+
+    private static final String REPLACED = "the loop has a newer world";
+
+    private final LongConsumer replace;
+    private @Nullable Generation current;
+    private @Nullable Generation ready;
+    private @Nullable Generation connecting;
+
+    /** {@code replace} asks for a world in place of the one with this id. */
+    Generations(LongConsumer replace) {
+        this.replace = replace;
+    }
+
+    /** {@code onConnected} must lead to {@link #onConnected}. */
+    void open(JoinedWorld world, BiConsumer<Generation, @Nullable Failure> onConnected) {
+        leave(connecting, REPLACED);
+        Generation next = new Generation(world);
+        connecting = next;
+        next.connect(failure -> onConnected.accept(next, failure));
+    }
+
+    void onConnected(Generation next, @Nullable Failure failure) {
+        if (!next.equals(connecting)) {
+            return;
+        }
+        connecting = null;
+        if (failure == null) {
+            leave(ready, REPLACED);
+            ready = next;
+        } else {
+            leave(next, "its links could not be made");
+            replace.accept(next.id());
+        }
+    }
+
+    Generation current() {
+        return Objects.requireNonNull(current);
+    }
+
+    boolean hasNext() {
+        return ready != null;
+    }
+
+    void replaceCurrent() {
+        replace.accept(current().id());
+    }
+
+    /** Makes sure that the call in progress ends soon, so that the member can move on. */
+    void interruptCurrent(@Nullable Stage stage) {
+        if (!(stage instanceof Stage.Sums sums && current().isFinishing(sums, Objects.requireNonNull(ready)))) {
+            leave(current, REPLACED);
+        }
+    }
+
+    Generation moveOn() {
+        leave(current, REPLACED);
+        current = ready;
+        ready = null;
+        return current();
+    }
+
+    /** The result completes when what this member has sent in its current world has arrived, or cannot. */
+    CompletableFuture<Void> leaveAll() {
+        String reason = "it has left the loop";
+        leave(connecting, reason);
+        leave(ready, reason);
+        return current == null
+                ? CompletableFuture.completedFuture(null)
+                : current.leave(reason).thenRun(() -> {}).toCompletableFuture();
+    }
+
+    private static void leave(@Nullable Generation generation, String reason) {
+        if (generation != null) {
+            generation.leave(reason);
+        }
+    }
+}
