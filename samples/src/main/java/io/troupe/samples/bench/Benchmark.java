@@ -16,6 +16,7 @@ enum Benchmark {
     PACK_VECTOR(1 << 20),
     FETCH_AND_OP(8),
     ACCUMULATE(1 << 20),
+    LOOP_STEP,
     ;
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of gives an immutable list

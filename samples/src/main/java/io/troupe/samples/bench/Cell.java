@@ -34,8 +34,8 @@ record Cell(Benchmark benchmark, int bytes) {
         if (bytes % Double.BYTES != 0) {
             throw new UsageException("bench: " + text + " is no whole number of doubles; give a multiple of 8 bytes");
         }
-        Cell standard = new Cell(benchmark, benchmark.standardBytes().get(0));
-        if (benchmark.hasFixedSize() && bytes != standard.bytes) {
+        if (benchmark.hasFixedSize() && !benchmark.standardBytes().contains(bytes)) {
+            Cell standard = new Cell(benchmark, benchmark.standardBytes().get(0));
             throw new UsageException("bench: " + benchmark + " has one size; give " + standard + ", not " + text);
         }
         return new Cell(benchmark, bytes);

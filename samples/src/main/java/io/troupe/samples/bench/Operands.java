@@ -48,6 +48,10 @@ final class Operands {
         }
     }
 
+    double[] output() {
+        return output;
+    }
+
     /** What element {@code index} of a rank's input is. Never 0. */
     static double value(int rank, int index) {
         return 1.0 + (double) rank * PERIOD + index % PERIOD;

@@ -45,6 +45,7 @@ final class Trials {
             case REDUCE_SCATTER -> trials.reduceScatter();
             case PACK_VECTOR -> trials.packVector();
             case FETCH_AND_OP -> new WindowTrials(world, cell).fetchAndOp();
+            case LOOP_STEP -> LoopTrial.of(world, cell);
             case ACCUMULATE -> new WindowTrials(world, cell).accumulate();
         };
     }

@@ -10,9 +10,9 @@ import akka.actor.typed.receptionist.Receptionist;
 import akka.actor.typed.receptionist.ServiceKey;
 import akka.cluster.typed.Cluster;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.troupe.collectives.Communicator;
+import io.troupe.collectives.ElasticLoop;
 import io.troupe.collectives.Troupe;
-import io.troupe.collectives.metrics.TroupeMetrics;
+import io.troupe.collectives.metrics.LoopMetrics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node's runs. The node that is asked for one invites all that are up, itself included. Each joins a world made for that
+ * A node's runs. The node that is asked for one invites all that are up, itself included. Each joins a loop made for that
  * run and hands it to a {@link Trainer}, so a node that has come since the last run is in the next.
  */
 final class Runs extends AbstractBehavior<Runs.Command> {
@@ -44,7 +44,7 @@ final class Runs extends AbstractBehavior<Runs.Command> {
 
     private record Listed(Set<ActorRef<Invitation>> peers) implements Command {}
 
-    private record Joined(Invitation invitation, Communicator world) implements Command {}
+    private record Joined(Invitation invitation, ElasticLoop loop, Model model) implements Command {}
 
     private record NotJoined(Invitation invitation, Throwable cause) implements Command {}
 
@@ -147,13 +147,20 @@ final class Runs extends AbstractBehavior<Runs.Command> {
         run.attempt = invitation.attempt();
         run.status = joining;
         stopTrainer(run);
-        retireFinishedRuns();
+        forgetOldRuns();
+        Model model = new Model(invitation.spec());
+        String name = "kmeans-" + invitation.id() + "-" + invitation.attempt();
         getContext()
                 .pipeToSelf(
                         Troupe.get(getContext().getSystem())
-                                .join("kmeans-" + invitation.id() + "-" + invitation.attempt(), invitation.nodes()),
-                        (world, failure) ->
-                                failure == null ? new Joined(invitation, world) : new NotJoined(invitation, failure));
+                                .joinLoop(
+                                        name,
+                                        invitation.nodes(),
+                                        ElasticLoop.Options.of(Trainer.SHARDS),
+                                        model.state()),
+                        (loop, failure) -> failure == null
+                                ? new Joined(invitation, loop, model)
+                                : new NotJoined(invitation, failure));
         return this;
     }
 
@@ -161,12 +168,12 @@ final class Runs extends AbstractBehavior<Runs.Command> {
         Invitation invitation = joined.invitation();
         Run run = runs.get(invitation.id());
         if (run == null || run.attempt != invitation.attempt()) {
-            joined.world().closeAsync();
+            joined.loop().closeAsync();
             return this;
         }
-        new TroupeMetrics(joined.world(), "kmeans").bindTo(meters);
-        ActorRef<Trainer.Command> trainer = getContext()
-                .spawnAnonymous(Trainer.create(invitation.id(), invitation.spec(), joined.world(), reports));
+        new LoopMetrics(joined.loop(), "kmeans").bindTo(meters);
+        ActorRef<Trainer.Command> trainer =
+                getContext().spawnAnonymous(Trainer.create(invitation, joined.loop(), joined.model(), reports));
         getContext().watchWith(trainer, new TrainerStopped(invitation.id(), trainer));
         run.trainer = trainer;
         return this;
@@ -214,12 +221,10 @@ final class Runs extends AbstractBehavior<Runs.Command> {
         return this;
     }
 
-    /** A finished run's world stays open until the next run, so that its meters can still be scraped. */
-    private void retireFinishedRuns() {
+    private void forgetOldRuns() {
         List<Run> finished = runs.values().stream()
                 .filter(run -> run.status.state().isFinal())
                 .toList();
-        finished.forEach(this::stopTrainer);
         finished.stream().limit(Math.max(0, runs.size() - REMEMBERED)).forEach(run -> runs.remove(run.status.id()));
     }
 

@@ -30,9 +30,9 @@ final class Shard {
         }
     }
 
-    static Shard of(RunSpec spec, int rank, int ranks) {
+    static Shard of(RunSpec spec, int shard, int shards) {
         long points = spec.points();
-        return new Shard(spec, (int) (points * rank / ranks), (int) (points * (rank + 1) / ranks));
+        return new Shard(spec, (int) (points * shard / shards), (int) (points * (shard + 1) / shards));
     }
 
     static Shard firstPoints(RunSpec spec, int count) {

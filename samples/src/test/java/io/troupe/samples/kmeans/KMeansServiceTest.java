@@ -115,7 +115,7 @@ class KMeansServiceTest {
         assertThat(client(2).get("/health/ready").status()).isEqualTo(200);
         assertThat(client(2).get("/metrics").body()).contains("kmeans_runs_total{state=\"verified\"}");
         await().untilAsserted(() -> assertThat(client(2).get("/metrics").body())
-                .containsPattern("troupe_calls_seconds_count\\{call=\"allreduce\".*world=\"kmeans\"} 7"));
+                .contains("troupe_loop_step{loop=\"kmeans\"} 6", "troupe_loop_members{loop=\"kmeans\"} 3"));
     }
 
     @Test

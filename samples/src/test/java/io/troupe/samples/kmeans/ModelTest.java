@@ -2,7 +2,6 @@ package io.troupe.samples.kmeans;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -14,14 +13,14 @@ class ModelTest {
     private static final RunSpec SPEC = new RunSpec(503, 2, 3, 100, 5, 0);
 
     @Test
-    void theShardsTalliesAddUpToTheWholesOnAnyNumberOfRanks() {
-        Model model = Model.initial(SPEC);
-        long[] whole = model.tally(Shard.of(SPEC, 0, 1));
-        for (int ranks : new int[] {2, 7, 600}) {
-            long[] sum = new long[whole.length];
-            for (int rank = 0; rank < ranks; rank++) {
-                long[] part = model.tally(Shard.of(SPEC, rank, ranks));
-                Arrays.setAll(sum, i -> sum[i] + part[i]);
+    void theShardsTalliesAddUpToTheWholesOnAnyNumberOfShards() {
+        Model model = new Model(SPEC);
+        long[] whole = model.emptyTally();
+        model.addTo(whole, Shard.of(SPEC, 0, 1));
+        for (int shards : new int[] {2, 7, 600}) {
+            long[] sum = model.emptyTally();
+            for (int shard = 0; shard < shards; shard++) {
+                model.addTo(sum, Shard.of(SPEC, shard, shards));
             }
             assertThat(sum).isEqualTo(whole);
         }
