@@ -2,6 +2,7 @@ package io.troupe.runner.cli;
 
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
+import io.troupe.runner.ipc.RunnerMessage;
 import io.troupe.runner.jvm.ClassPath;
 import io.troupe.runner.jvm.Release;
 import io.troupe.runner.node.Addresses;
@@ -9,6 +10,7 @@ import io.troupe.runner.node.FailureReporter;
 import io.troupe.runner.node.Network;
 import io.troupe.runner.node.NodeIdentity;
 import io.troupe.runner.node.Secret;
+import io.troupe.runner.rank.UncaughtExceptions;
 import io.troupe.runner.util.UsageException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,6 +27,7 @@ import picocli.CommandLine.Option;
 /** {@code troupe node}. The program runs in this JVM, so a container's limits and signals reach it directly. */
 @Command(name = "node", description = "Run one rank of a job that spans hosts.", sortOptions = false)
 public final class NodeCommand implements Callable<Integer> {
+    private static final int LOOP_ENDED = 3;
     private static final String JOIN_TIMEOUT = "troupe.join-timeout";
     private static final String SECRET_FILE = "troupe.node.secret-file";
 
@@ -46,6 +49,20 @@ public final class NodeCommand implements Callable<Integer> {
             description = "Where rank 0 listens; the port is 25520 unless given."
                     + " Default: TROUPE_SEED, or the first of Slurm's nodes.")
     private @Nullable String seed;
+
+    @Option(
+            names = "--elastic",
+            description = "Be a member of an ElasticLoop. With --rank and --size, one of those that begin it;"
+                    + " otherwise join the running loop through --seed, which is any member's address.")
+    private boolean elastic;
+
+    @Option(
+            names = "--restarts",
+            paramLabel = "N",
+            defaultValue = "${env:SLURM_RESTART_COUNT:-0}",
+            description = "How often this member has been started before. If ever, it only joins a running loop."
+                    + " Default: SLURM_RESTART_COUNT, or 0.")
+    private int restarts;
 
     @Option(
             names = "--bind",
@@ -110,9 +127,12 @@ public final class NodeCommand implements Callable<Integer> {
                         Release.current().forRank(program.classPath(), false).optionIn(Path.of("")));
                 return ExitCode.OK;
             }
-            NodeIdentity identity = NodeIdentity.of(rank, size, seed, System.getenv());
+            NodeIdentity identity = elastic
+                    ? NodeIdentity.ofMember(rank, size, seed, restarts > 0, System.getenv())
+                    : NodeIdentity.of(rank, size, seed, System.getenv());
             configure(identity);
-            program.program().run(uncaught -> reporter.report(identity.rank(), uncaught), gracePeriod.value());
+            program.program()
+                    .run(uncaught -> reporter.report(identity.rank(), uncaught), this::statusOf, gracePeriod.value());
             return ExitCode.OK;
         } catch (UsageException | ConfigException e) {
             reporter.report(String.valueOf(e.getMessage()));
@@ -123,6 +143,13 @@ public final class NodeCommand implements Callable<Integer> {
         }
     }
 
+    /** A member that the loop ended without has a status of its own, so that a scheduler need not fail the job for it. */
+    private int statusOf(RunnerMessage uncaught) {
+        return elastic && uncaught.kind() == RunnerMessage.Kind.PEER_FAILED
+                ? LOOP_ENDED
+                : UncaughtExceptions.status(uncaught);
+    }
+
     private void configure(NodeIdentity identity) throws IOException, InterruptedException {
         ClassPath missing = program.classPath().without(ClassPath.ofThisJvm());
         if (!missing.entries().isEmpty()) {
@@ -131,6 +158,7 @@ public final class NodeCommand implements Callable<Integer> {
         program.properties().forEach(System::setProperty);
         System.setProperty("troupe.node.rank", Integer.toString(identity.rank()));
         System.setProperty("troupe.node.size", Integer.toString(identity.size()));
+        System.setProperty("troupe.node.elastic", Boolean.toString(elastic));
         if (joinTimeout != null) {
             System.setProperty(JOIN_TIMEOUT, joinTimeout.toMillis() + "ms");
         }
@@ -148,7 +176,7 @@ public final class NodeCommand implements Callable<Integer> {
                 Optional.ofNullable(advertise),
                 Optional.ofNullable(port),
                 Network.retryingFor(patience));
-        addresses.properties().forEach(System.getProperties()::putIfAbsent);
+        (elastic ? addresses.ofMember() : addresses).properties().forEach(System.getProperties()::putIfAbsent);
         ConfigFactory.invalidateCaches();
     }
 
@@ -161,7 +189,7 @@ public final class NodeCommand implements Callable<Integer> {
         if (!configured.isEmpty()) {
             return Optional.of(Path.of(configured));
         }
-        if (identity.size() == 1 || System.getenv("TROUPE_SECRET") != null) {
+        if ((identity.size() == 1 && !elastic) || System.getenv("TROUPE_SECRET") != null) {
             return Optional.empty();
         }
         String home = Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));

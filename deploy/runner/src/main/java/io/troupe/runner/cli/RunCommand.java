@@ -57,6 +57,9 @@ public final class RunCommand implements Callable<Integer> {
     @Option(names = "--keep-going", description = "Let the other ranks go on when one is lost.")
     private boolean keepGoing;
 
+    @Option(names = "--elastic", description = "Run an ElasticLoop, and start a replacement for each member that dies.")
+    private boolean elastic;
+
     @Option(
             names = "--trace",
             paramLabel = "FILE.json",
@@ -71,6 +74,9 @@ public final class RunCommand implements Callable<Integer> {
                 throw new UsageException("-J takes a JVM option in one word, such as -Xmx4g, not '" + option + "'");
             }
         }
+        if (elastic && trace != null) {
+            throw new UsageException("--trace records the calls of a fixed world, so it cannot be used with --elastic");
+        }
         List<String> options = new ArrayList<>(jvmOptions);
         program.properties().forEach((key, value) -> options.add("-D" + key + "=" + value));
         RankJvm jvm = new RankJvm(RankJvm.ownJava(), options, Release.current().forRank(program.classPath(), false));
@@ -80,8 +86,15 @@ public final class RunCommand implements Callable<Integer> {
                         new JobSpec.StreamOptions(OptionalInt.of(0), tagOutput, false, false),
                         Optional.ofNullable(timeout),
                         gracePeriod.value(),
-                        keepGoing,
+                        onLoss(),
                         Optional.ofNullable(trace)))
                 .run();
+    }
+
+    private JobSpec.OnLoss onLoss() {
+        if (elastic) {
+            return JobSpec.OnLoss.REPLACE;
+        }
+        return keepGoing ? JobSpec.OnLoss.KEEP_GOING : JobSpec.OnLoss.END;
     }
 }

@@ -33,6 +33,8 @@ public record RunnerMessage(Kind kind, Instant sent, String text, String detail)
         WELCOME,
         /** To a rank: rank 0's Akka address. */
         SEED,
+        /** To a rank of an elastic job: the Akka address of another. */
+        MEMBER,
         /** To a rank: the Akka address of a rank whose process has ended. */
         PEER_EXITED,
         /** To a rank, which sends it back. */

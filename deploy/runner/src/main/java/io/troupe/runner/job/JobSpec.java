@@ -13,7 +13,7 @@ import java.util.OptionalInt;
  * A job to run on this host.
  *
  * @param gracePeriod how long shutdown hooks have when a rank is made to end
- * @param keepGoing whether the other ranks go on when one fails
+ * @param onLoss what the job does when a rank fails
  * @param trace where to write the job's timeline
  */
 public record JobSpec(
@@ -21,8 +21,16 @@ public record JobSpec(
         StreamOptions streams,
         Optional<Duration> timeout,
         Duration gracePeriod,
-        boolean keepGoing,
+        OnLoss onLoss,
         Optional<Path> trace) {
+    /** What a job does when a rank fails. */
+    public enum OnLoss {
+        END,
+        KEEP_GOING,
+        /** The ranks are members of an elastic loop, and one that dies is replaced by a rank with a new number. */
+        REPLACE
+    }
+
     /** The most ranks of one job, each being a JVM. */
     public static final int MAX_SIZE = 256;
 
@@ -45,6 +53,15 @@ public record JobSpec(
 
     int size() {
         return ranks.size();
+    }
+
+    boolean isElastic() {
+        return onLoss == OnLoss.REPLACE;
+    }
+
+    /** A replacement runs what rank 0 does. */
+    RankSpec rank(int rank) {
+        return ranks.get(rank < size() ? rank : 0);
     }
 
     /** Rank 0's JVM, whose options decide what concerns the whole job. */

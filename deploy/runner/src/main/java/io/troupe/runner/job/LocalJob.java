@@ -37,7 +37,7 @@ public final class LocalJob {
 
     public LocalJob(JobSpec spec) {
         this.spec = spec;
-        this.state = new JobState(spec.size(), spec.keepGoing());
+        this.state = new JobState(spec.size(), spec.onLoss());
         this.console = new Console(
                 spec.streams(),
                 e -> events.add(new JobEvent.Cancelled(1, "cannot pass on the ranks' output: " + e.getMessage())));
@@ -63,7 +63,7 @@ public final class LocalJob {
             if (timeline != null && !write(timeline) && status == 0) {
                 return 1;
             }
-            if (status == 0 && state.usesTroupe()) {
+            if (status == 0 && state.usesTroupe() && state.rank(0).succeeded()) {
                 spec.firstJvm().archive().createInBackground(workspace.classList());
             }
             return status;
@@ -106,17 +106,19 @@ public final class LocalJob {
         RankCommands commands = new RankCommands(spec, workspace, timeline);
         List<RankProcess> processes = new CopyOnWriteArrayList<>();
         Signals.forwardTo(processes);
-        try {
-            for (int rank = 0; rank < spec.size(); rank++) {
+        Supervisor.Starter starter = rank -> {
+            try {
                 processes.add(RankProcess.start(rank, commands.of(rank), workspace.socket(rank), console, events::add));
+            } catch (IOException e) {
+                processes.forEach(RankProcess::kill);
+                throw new IOException("cannot start rank " + rank + ": " + e.getMessage(), e);
             }
-        } catch (IOException e) {
-            processes.forEach(RankProcess::kill);
-            throw new IOException("cannot start rank " + processes.size() + ": " + e.getMessage(), e);
+        };
+        for (int rank = 0; rank < spec.size(); rank++) {
+            starter.start(rank);
         }
-        Optional<JobEvent.Cancelled> cancelled = new Supervisor(
-                        spec, state, processes, events, lost -> report(lost, "; the others keep going"))
-                .supervise();
+        Optional<JobEvent.Cancelled> cancelled =
+                new Supervisor(spec, state, processes, events, starter, this::report).supervise();
         console.drain();
         // The last of the output may have been the first that could not be written.
         return cancelled.or(() -> events.stream()

@@ -28,7 +28,7 @@ final class RankCommands {
     }
 
     ProcessBuilder of(int rank) {
-        JobSpec.RankSpec own = spec.ranks().get(rank);
+        JobSpec.RankSpec own = spec.rank(rank);
         List<String> options = new ArrayList<>();
         if (rank == 0) {
             options.addAll(own.jvm().archive().recordingOptions(workspace.classList()));
@@ -60,6 +60,7 @@ final class RankCommands {
         Map<String, Object> properties = new LinkedHashMap<>();
         properties.put("troupe.node.rank", rank);
         properties.put("troupe.node.size", spec.size());
+        properties.put("troupe.node.elastic", spec.isElastic());
         properties.put("troupe.node.launcher", RunnerLauncher.class.getName());
         // The runner gives the verdicts: it sees a rank end, and kills one that freezes. A vote among the ranks would
         // down the healthy one of two, and with no provider at all they would give up on one that is only slow.

@@ -89,6 +89,11 @@ final class RankHistory {
         return exiting;
     }
 
+    /** Its JVM gave up by itself, as another with the same options would. */
+    boolean couldNotStart() {
+        return !started && status != null && status <= SIGNAL_BASE;
+    }
+
     boolean running() {
         return status == null;
     }

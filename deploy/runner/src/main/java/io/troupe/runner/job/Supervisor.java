@@ -5,13 +5,15 @@ import static java.util.stream.Collectors.joining;
 
 import io.troupe.runner.ipc.RunnerMessage;
 import io.troupe.runner.ipc.RunnerMessage.Kind;
+import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the ranks of a job until all have ended, passes news between them, and ends them when it must. */
@@ -24,24 +26,34 @@ final class Supervisor {
     private static final Duration TICK = Duration.ofSeconds(1);
     private static final int TIMED_OUT = 124;
 
+    /** Starts a rank, and adds it to the processes. */
+    interface Starter {
+        void start(int rank) throws IOException;
+    }
+
     private final JobSpec spec;
     private final JobState state;
     private final List<RankProcess> processes;
     private final BlockingQueue<JobEvent> events;
-    private final Consumer<RankFailure> onLoss;
+    private final Starter starter;
+    private final Replacements replacements;
+    private final BiConsumer<RankFailure, String> onLoss;
     private final long startedNanos = System.nanoTime();
     private final Watchdog watchdog;
     private long tickedNanos = startedNanos;
     private JobEvent.@Nullable Cancelled cancelled;
     private boolean killRequested;
 
-    /** {@code onLoss} hears of each failure that the job goes on after. */
+    /** {@code onLoss} hears of each failure that the job goes on after, and how. */
     Supervisor(
             JobSpec spec,
             JobState state,
             List<RankProcess> processes,
             BlockingQueue<JobEvent> events,
-            Consumer<RankFailure> onLoss) {
+            Starter starter,
+            BiConsumer<RankFailure, String> onLoss) {
+        this.starter = starter;
+        this.replacements = new Replacements(spec.size());
         this.spec = spec;
         this.state = state;
         this.processes = processes;
@@ -55,7 +67,7 @@ final class Supervisor {
 
     /** Returns when no rank is left, with the reason if the job was ended from outside. */
     Optional<JobEvent.Cancelled> supervise() throws InterruptedException {
-        while (!allEnded() && !state.mustEnd() && cancelled == null) {
+        while (!allEnded() && !state.mustEnd() && !state.isOver() && cancelled == null) {
             Duration left = spec.timeout()
                     .map(limit -> limit.minus(since(startedNanos)))
                     .orElse(TICK);
@@ -66,7 +78,7 @@ final class Supervisor {
                 killFrozenRanks();
             }
         }
-        handleUntil(() -> cancelled != null || state.cannotForm(), TO_REPORT);
+        handleUntil(() -> cancelled != null || state.cannotForm() || state.isOver(), TO_REPORT);
         endRanks();
         return Optional.ofNullable(cancelled);
     }
@@ -146,6 +158,10 @@ final class Supervisor {
 
     /** Each rank listens on a free port of its own choice, so rank 0's has to be passed on. */
     private void introduce(int newcomer) {
+        if (spec.isElastic()) {
+            introduceToAll(state.rank(newcomer));
+            return;
+        }
         state.rank(0).address().ifPresent(seed -> {
             // A rank that is not yet in Troupe.init() may not even be connected.
             for (RankHistory history : state.running()) {
@@ -156,6 +172,33 @@ final class Supervisor {
         });
     }
 
+    private void introduceToAll(RankHistory newcomer) {
+        for (RankHistory other : state.running()) {
+            other.address().ifPresent(address -> {
+                processes.get(newcomer.rank()).send(RunnerMessage.of(Kind.MEMBER, address));
+                processes
+                        .get(other.rank())
+                        .send(RunnerMessage.of(Kind.MEMBER, newcomer.address().orElseThrow()));
+            });
+        }
+    }
+
+    /** Returns what to say of it. */
+    private String replace() {
+        if (!replacements.take(System.nanoTime())) {
+            return "; it is not replaced, as " + replacements.mostInAMinute() + " ranks have been in the last minute";
+        }
+        int rank = state.add();
+        try {
+            starter.start(rank);
+        } catch (IOException e) {
+            state.rank(rank).excuse();
+            state.rank(rank).onExit(1, Instant.now());
+            cancelled = new JobEvent.Cancelled(1, String.valueOf(e.getMessage()));
+        }
+        return "; rank " + rank + " replaces it";
+    }
+
     private void onExit(JobEvent.Exited exited) {
         RankHistory history = state.rank(exited.rank());
         history.onExit(exited.status(), exited.when());
@@ -164,8 +207,11 @@ final class Supervisor {
             RunnerMessage notice = RunnerMessage.of(Kind.PEER_EXITED, address);
             state.running().forEach(survivor -> processes.get(survivor.rank()).send(notice));
         });
-        if (!allEnded() && !state.mustEnd() && cancelled == null) {
-            history.failure(state.usesTroupe()).ifPresent(onLoss);
+        Optional<RankFailure> failure = history.failure(state.usesTroupe());
+        if (cancelled == null && state.needsReplacing(history)) {
+            onLoss.accept(failure.orElseThrow(), replace());
+        } else if (!allEnded() && !state.mustEnd() && cancelled == null) {
+            failure.ifPresent(lost -> onLoss.accept(lost, "; the others keep going"));
         }
     }
 

@@ -106,7 +106,7 @@ public final class MpirunCommand implements Callable<Integer> {
                 streams.forJobOf(size),
                 Optional.ofNullable(timeout),
                 gracePeriod.value(),
-                false,
+                JobSpec.OnLoss.END,
                 Optional.empty());
     }
 

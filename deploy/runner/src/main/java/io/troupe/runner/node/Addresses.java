@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * @param seed rank 0's Akka address, as HOST:PORT
  * @param clusterHost the host of this node's Akka address, which for rank 0 must be the seed's letter for letter
  * @param linkHost the host that the others open links to
- * @param port Akka's; the links' is the next one
+ * @param port Akka's; the links' is the next one. With 0, both are any that are free.
  */
 public record Addresses(String seed, String bindHost, String clusterHost, String linkHost, int port) {
     static final int DEFAULT_PORT = 25_520;
@@ -42,7 +42,7 @@ public record Addresses(String seed, String bindHost, String clusterHost, String
                 advertiseOption.map(text -> HostPort.parse("--advertise", text).dialable("--advertise"));
         Optional<Integer> chosenPort = onePort(portOption, bind, advertise);
         int seedPort = seed.port().orElse(chosenPort.isPresent() ? DEFAULT_PORT : defaultSeedPort(identity));
-        int port = port(identity.rank(), seedPort, chosenPort);
+        int port = port(identity.isNewcomer() && chosenPort.isEmpty() ? 0 : identity.rank(), seedPort, chosenPort);
 
         InetAddress seedAddress = resolveSeed(identity, seed, network);
         Optional<InetAddress> bound =
@@ -57,17 +57,24 @@ public record Addresses(String seed, String bindHost, String clusterHost, String
                     bound.isPresent() && !bound.get().isAnyLocalAddress() ? bound.get() : network.routeTo(seedAddress));
         }
         InetAddress reachedAt = network.resolve(host);
-        if (identity.size() > 1 && !meantForOneHost(seed, seedAddress, bound)) {
+        if ((identity.size() > 1 || identity.isNewcomer()) && !meantForOneHost(seed, seedAddress, bound)) {
             requireReachable(host, reachedAt);
         }
         // An advertised address may be a router's, which cannot be bound.
         String unbound = advertise.isPresent() && !reachedAt.isLoopbackAddress() ? "0.0.0.0" : literal(reachedAt);
+        // On the seed's own host, its ports are taken.
+        boolean anyPort = identity.isNewcomer() && chosenPort.isEmpty() && reachedAt.equals(seedAddress);
         return new Addresses(
                 seed.host() + ":" + seedPort,
                 bound.map(Addresses::literal).orElse(unbound),
                 identity.rank() == 0 ? seed.host() : host,
                 host,
-                port);
+                anyPort ? 0 : port);
+    }
+
+    /** Members of an elastic job are all known by the address at which they are reached. */
+    public Addresses ofMember() {
+        return new Addresses(seed, bindHost, linkHost, linkHost, port);
     }
 
     /** The settings that {@code Troupe.init()} reads. */
@@ -78,7 +85,7 @@ public record Addresses(String seed, String bindHost, String clusterHost, String
                 "troupe.node.advertised-host", clusterHost,
                 "troupe.node.port", Integer.toString(port),
                 "troupe.advertised-host", linkHost,
-                "troupe.port", Integer.toString(port + 1));
+                "troupe.port", Integer.toString(port == 0 ? 0 : port + 1));
     }
 
     /** Slurm puts several jobs on one host, so each step has a run of ports that depends on its number. */

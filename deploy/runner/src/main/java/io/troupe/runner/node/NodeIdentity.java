@@ -41,6 +41,44 @@ public record NodeIdentity(int rank, int size, String seed, Optional<String> slu
         return new NodeIdentity(own, ranks, first, slurmStep(ranks, rank == null, environment));
     }
 
+    /**
+     * A member of an elastic job. If its rank is below the size, it is one of those that begin the loop. Without a rank, or once it has
+     * been restarted, it only joins a loop that is running.
+     */
+    public static NodeIdentity ofMember(
+            @Nullable Integer rank,
+            @Nullable Integer size,
+            @Nullable String seed,
+            boolean restarted,
+            Map<String, String> environment) {
+        boolean hasRank = rank != null || firstSet(RANK, environment).isPresent();
+        if (!hasRank && size != null) {
+            throw new UsageException(
+                    "--size is for the members that begin a loop, which also need --rank; to join a running loop, give neither");
+        }
+        if (!hasRank) {
+            // The size is only there to be no more than the rank.
+            return new NodeIdentity(1, 1, of(0, 2, seed, environment).seed(), Optional.empty());
+        }
+        int first =
+                size != null ? size : firstSet(SIZE, environment).isPresent() ? number("--size", SIZE, environment) : 1;
+        int own = rank != null ? rank : number("--rank", RANK, environment);
+        if (own >= 0 && own < first && !restarted) {
+            return of(rank, first, seed, environment);
+        }
+        if (own < 0 || first < 1) {
+            throw new UsageException(
+                    "--rank is " + own + " and --size is " + first + ", but they must be at least 0 and 1");
+        }
+        return new NodeIdentity(
+                Math.max(own, first), first, of(0, 2, seed, environment).seed(), Optional.empty());
+    }
+
+    /** Whether it is a member of an elastic job that can only join a running loop. */
+    public boolean isNewcomer() {
+        return rank >= size;
+    }
+
     /** A job that reaches beyond the step has ranks with other numbers or none, and could not agree on them. */
     private static Optional<String> slurmStep(int size, boolean rankFromEnvironment, Map<String, String> environment) {
         boolean rankFromSlurm = rankFromEnvironment

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 
 /** The user's program: a class with a {@code main}, and its arguments. */
 public record Program(String mainClass, List<String> arguments) {
@@ -16,13 +17,13 @@ public record Program(String mainClass, List<String> arguments) {
      *
      * @param gracePeriod how long shutdown hooks have in that case
      */
-    public void run(Consumer<RunnerMessage> report, Duration gracePeriod) {
+    public void run(Consumer<RunnerMessage> report, ToIntFunction<RunnerMessage> statusOf, Duration gracePeriod) {
         Thread main = Thread.currentThread();
         Thread.UncaughtExceptionHandler fail = (thread, thrown) -> {
             if (JvmExit.hasBegun()) {
                 failWhileExiting(thread, thrown, thread.equals(main), report);
             } else {
-                fail(thread, thrown, report, gracePeriod);
+                fail(thread, thrown, report, statusOf, gracePeriod);
             }
         };
         Thread.setDefaultUncaughtExceptionHandler(fail);
@@ -35,11 +36,16 @@ public record Program(String mainClass, List<String> arguments) {
         }
     }
 
-    private static void fail(Thread thread, Throwable thrown, Consumer<RunnerMessage> report, Duration gracePeriod) {
+    private static void fail(
+            Thread thread,
+            Throwable thrown,
+            Consumer<RunnerMessage> report,
+            ToIntFunction<RunnerMessage> statusOf,
+            Duration gracePeriod) {
         int status = 1;
         try {
             RunnerMessage message = UncaughtExceptions.describe(thread, thrown);
-            status = UncaughtExceptions.status(message);
+            status = statusOf.applyAsInt(message);
             report.accept(message);
         } finally {
             JvmExit.begin(status, gracePeriod);

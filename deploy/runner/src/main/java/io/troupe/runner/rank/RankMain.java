@@ -55,7 +55,7 @@ public final class RankMain {
 
         Program program = new Program(args[0], List.of(args).subList(1, args.length));
         describeAsJavaWould(program);
-        program.run(runner::send, gracePeriod());
+        program.run(runner::send, UncaughtExceptions::status, gracePeriod());
     }
 
     /** Programs and libraries find their own name and jar in these properties. */
@@ -76,6 +76,7 @@ public final class RankMain {
             RunnerMessage message = next.get();
             switch (message.kind()) {
                 case SEED -> RunnerLauncher.onSeed(message.text());
+                case MEMBER -> RunnerLauncher.onMember(message.text());
                 case PEER_EXITED -> RunnerLauncher.onPeerExited(message.text());
                 case EXITING -> runner.stopBlocking();
                 default -> runner.send(message);

@@ -19,7 +19,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,7 @@ public final class RunnerLauncher implements Launcher {
     public static final String TRACE = "troupe.runner.trace";
 
     private static final BlockingQueue<String> seeds = new LinkedBlockingQueue<>();
+    private static final Set<String> members = ConcurrentHashMap.newKeySet();
     private static volatile @Nullable RunnerSocket runner;
     private static volatile @Nullable Cluster cluster;
 
@@ -43,8 +46,13 @@ public final class RunnerLauncher implements Launcher {
         seeds.add(address);
     }
 
+    static void onMember(String address) {
+        members.add(hostAndPort(address));
+    }
+
     /** The runner saw the process end, which is surer and sooner than any failure detector. */
     static void onPeerExited(String address) {
+        members.remove(hostAndPort(address));
         Cluster own = cluster;
         if (own != null) {
             own.down(AddressFromURIString.parse(address));
@@ -53,15 +61,10 @@ public final class RunnerLauncher implements Launcher {
 
     @Override
     public Optional<String> started(ActorSystem<?> system) {
-        Cluster own = Cluster.get(system);
-        cluster = own;
-        Duration patience = system.settings().config().getDuration("troupe.unreachable-timeout");
-        report(new RunnerMessage(
-                Kind.LISTENING, Instant.now(), own.selfAddress().toString(), patience.toString()));
+        cluster = Cluster.get(system);
+        listening(system);
         try {
-            Address seed = AddressFromURIString.parse(seeds.take());
-            return Optional.of(
-                    seed.getHost().orElseThrow() + ":" + seed.getPort().orElseThrow());
+            return Optional.of(hostAndPort(seeds.take()));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new TroupeException(
@@ -71,6 +74,22 @@ public final class RunnerLauncher implements Launcher {
 
     @Override
     public void joined(Communicator world, List<Address> nodes) {
+        report(RunnerMessage.of(Kind.JOINED));
+    }
+
+    @Override
+    public void listening(ActorSystem<?> system) {
+        Duration patience = system.settings().config().getDuration("troupe.unreachable-timeout");
+        report(new RunnerMessage(Kind.LISTENING, Instant.now(), system.address().toString(), patience.toString()));
+    }
+
+    @Override
+    public List<String> members() {
+        return List.copyOf(members);
+    }
+
+    @Override
+    public void joinedLoop() {
         report(RunnerMessage.of(Kind.JOINED));
     }
 
@@ -87,6 +106,11 @@ public final class RunnerLauncher implements Launcher {
         } catch (IOException e) {
             throw new UncheckedIOException("cannot open this rank's trace", e);
         }
+    }
+
+    private static String hostAndPort(String akkaAddress) {
+        Address address = AddressFromURIString.parse(akkaAddress);
+        return address.getHost().orElseThrow() + ":" + address.getPort().orElseThrow();
     }
 
     private static void report(RunnerMessage message) {

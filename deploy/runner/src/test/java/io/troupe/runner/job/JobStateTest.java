@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** Orders of events that real processes produce only now and then. */
 class JobStateTest {
-    private JobState state = new JobState(3, false);
+    private JobState state = new JobState(3, JobSpec.OnLoss.END);
     private Instant now = Instant.EPOCH;
 
     @Test
@@ -74,7 +74,7 @@ class JobStateTest {
 
     @Test
     void aWorldThatCannotFormEndsEvenAJobThatKeepsGoing() {
-        state = new JobState(3, true);
+        state = new JobState(3, JobSpec.OnLoss.KEEP_GOING);
         says(0, WELCOME, LISTENING);
         says(2, WELCOME, EXITING);
         exits(2, 1);
@@ -85,7 +85,7 @@ class JobStateTest {
 
     @Test
     void keepingGoingForgivesADeathButNotASurvivorsException() {
-        state = new JobState(3, true);
+        state = new JobState(3, JobSpec.OnLoss.KEEP_GOING);
         allJoin();
         exits(0, 137);
         assertThat(state.mustEnd()).isFalse();
@@ -94,6 +94,46 @@ class JobStateTest {
 
         says(2, PEER_FAILED);
         assertBlamed(137, "rank 0 was killed by SIGKILL (status 137)");
+    }
+
+    @Test
+    void anElasticJobReplacesTheDeadAndIsOverWhenOnlyLatecomersRun() {
+        state = new JobState(3, JobSpec.OnLoss.REPLACE);
+        allJoin();
+        exits(0, 137);
+        assertThat(state.needsReplacing(state.rank(0))).isTrue();
+        int late = state.add();
+        says(late, WELCOME, LISTENING, PEER_FAILED);
+        exits(1, 0);
+        assertThat(state.mustEnd() || state.isOver()).isFalse();
+
+        exits(2, 143);
+        assertThat(state.isOver()).isTrue();
+        assertThat(state.needsReplacing(state.rank(2))).isFalse();
+        assertThat(state.blame()).isEmpty();
+    }
+
+    @Test
+    void anElasticJobIsEndedByAnExceptionAndNotByEarlierDeaths() {
+        state = new JobState(3, JobSpec.OnLoss.REPLACE);
+        allJoin();
+        exits(0, 137);
+        says(1, RunnerMessage.Kind.THREW);
+        exits(1, 1);
+
+        assertThat(state.needsReplacing(state.rank(1))).isFalse();
+        assertThat(state.mustEnd()).isTrue();
+        assertBlamed(1, "rank 1 failed: THREW");
+    }
+
+    @Test
+    void replacementsAreLimitedInAnyOneMinute() {
+        Replacements replacements = new Replacements(2);
+        for (int second = 0; second < 12; second++) {
+            assertThat(replacements.take(second * 1_000_000_000L)).isTrue();
+        }
+        assertThat(replacements.take(59_000_000_000L)).isFalse();
+        assertThat(replacements.take(60_000_000_000L)).isTrue();
     }
 
     private void allJoin() {

@@ -48,4 +48,24 @@ class NodeIdentityTest {
         assertThatThrownBy(() -> NodeIdentity.of(null, 2, "a", Map.of("TROUPE_RANK", "one")))
                 .hasMessage("TROUPE_RANK is 'one', which is not a whole number");
     }
+
+    @Test
+    void onlyTheFirstMembersOfAnElasticJobMayBeginItAndOnlyOnce() {
+        assertThat(NodeIdentity.ofMember(1, 2, "a", false, Map.of()))
+                .isEqualTo(new NodeIdentity(1, 2, "a", Optional.empty()));
+        assertThat(NodeIdentity.ofMember(1, 2, "a", true, Map.of()).isNewcomer())
+                .isTrue();
+        assertThat(NodeIdentity.ofMember(null, null, "a", false, Map.of()).isNewcomer())
+                .isTrue();
+        assertThat(NodeIdentity.ofMember(null, null, "a", false, Map.of("JOB_COMPLETION_INDEX", "0"))
+                        .isNewcomer())
+                .isFalse();
+        assertThat(NodeIdentity.ofMember(null, null, "a", false, Map.of("JOB_COMPLETION_INDEX", "1"))
+                        .isNewcomer())
+                .isTrue();
+        assertThatThrownBy(() -> NodeIdentity.ofMember(null, 4, "a", false, Map.of()))
+                .hasMessageContaining("also need --rank");
+        assertThatThrownBy(() -> NodeIdentity.ofMember(null, null, null, false, Map.of()))
+                .hasMessageContaining("give --seed");
+    }
 }
