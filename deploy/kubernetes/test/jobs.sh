@@ -116,3 +116,37 @@ scenario_restart() {
   await_job Complete
   expect "$(log_of 0)" "checksum ${checksum##* }"
 }
+
+# The latest line in which any pod has logged a step, as "step N: loss L, members M".
+latest_step() {
+  kubectl logs --selector "job-name=$release" --tail 1 2>/dev/null | grep '^step' | sort -n -k2 | tail -1
+}
+
+await_members() {
+  await "the loop to have $1 members" prints "members $1\$" latest_step
+  latest_step
+}
+
+resize() { helm upgrade "$release" "$here/troupe" --reuse-values --set "ranks=$1" >/dev/null; }
+
+# The hash must be that of an undisturbed run. Index 0 is the one to lose, as it began the loop.
+scenario_elastic() {
+  local model=(train --steps "${ELASTIC_STEPS:-8000}" --hidden 256 --log-every 10) result
+  install_job 2 "${model[@]}" --with --set elastic=true
+  await_members 2
+  kubectl delete "$(pod_of 0)" >/dev/null
+  await "the deleted pod to come back" prints 'Joined at step [1-9]' log_of 0
+  await_members 2
+  resize 3
+  await_members 3
+  resize 2
+  await "the third pod to go" has_pods 2
+  await_members 2
+  await_job Complete
+  result=$(expect "$(kubectl logs --selector "job-name=$release" --tail 1)" '^Trained')
+
+  helm uninstall "$release" --cascade foreground --wait >/dev/null
+  install_job 1 "${model[@]}"
+  await_job Complete
+  expect "$(log_of 0)" "^$result\$"
+}

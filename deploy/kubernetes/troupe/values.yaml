@@ -7,6 +7,9 @@ args: []
 # The number of pods, each of them one rank.
 ranks: 2
 
+# Whether the job is an ElasticLoop. Its pods are then replaced one by one, and ranks can be changed while it runs.
+elastic: false
+
 # How many times a job that has failed starts again, on all its ranks.
 restarts: 0
 

@@ -16,11 +16,27 @@ spec:
   completionMode: Indexed
   completions: {{ int .Values.ranks }}
   parallelism: {{ int .Values.ranks }}
+  {{- if .Values.elastic }}
+  {{- if or .Values.restarts (gt (int .Values.ranks) 256) }}
+  {{- fail "an elastic job has at most 256 ranks, and no restarts: it replaces its pods itself" }}
+  {{- end }}
+  backoffLimitPerIndex: 1000
+  # The program's own failure would only come again. A pod that is killed, or finds the loop ended, has another status.
+  podFailurePolicy:
+    rules:
+      - action: FailJob
+        onExitCodes: {operator: In, values: [1, 2]}
+  # Every member that gets to the end has the whole result.
+  successPolicy:
+    rules:
+      - succeededCount: 1
+  {{- else }}
   # One rank's failure fails the others, so a restart costs each index one try. There is no maxFailedIndexes: it would
   # delete the pods that are still running, and with them the message of the rank that failed first.
   backoffLimitPerIndex: {{ int .Values.restarts }}
   # A pod on a dead node stays Terminating, and never becomes Failed. A podFailurePolicy would rule this value out.
   podReplacementPolicy: TerminatingOrFailed
+  {{- end }}
   template:
     metadata:
       labels: {{- include "troupe.selector" . | nindent 8 }}
@@ -34,8 +50,15 @@ spec:
             {{- include "troupe.java" (list . $options) | nindent 12 }}
             - io.troupe.runner.TroupeCommand
             - node
+            {{- if .Values.elastic }}
+            {{- /* A Job's pods cannot be changed, so nothing here depends on their number. The first pod of index 0 begins the loop. */}}
+            - --elastic
+            - --restarts=$(POD_FAILURES)
+            - --seed={{ include "troupe.domain" . }}
+            {{- else }}
             - --size={{ int .Values.ranks }}
             - --seed={{ $name }}-0.{{ include "troupe.domain" . }}
+            {{- end }}
             - --port=25520
             # Not its name, which may still resolve to the pod that this one replaces.
             - --bind=$(POD_IP)
@@ -46,6 +69,10 @@ spec:
           env:
             - name: POD_IP
               valueFrom: {fieldRef: {fieldPath: status.podIP}}
+            {{- if .Values.elastic }}
+            - name: POD_FAILURES
+              valueFrom: {fieldRef: {fieldPath: "metadata.annotations['batch.kubernetes.io/job-index-failure-count']"}}
+            {{- end }}
             {{- with .Values.env }}
             {{- toYaml . | nindent 12 }}
             {{- end }}

@@ -1,6 +1,6 @@
 {{- if include "troupe.isService" . }}
-{{- if or .Values.restarts .Values.secretName }}
-{{- fail "restarts and secretName are for jobs: kmeans-service always restarts, and has no job's secret" }}
+{{- if or .Values.restarts .Values.secretName .Values.elastic }}
+{{- fail "elastic, restarts and secretName are for jobs: kmeans-service always restarts, and has no job's secret" }}
 {{- end }}
 {{- $name := include "troupe.name" . }}
 {{- $domain := include "troupe.domain" . }}
