@@ -8,19 +8,30 @@ import io.troupe.runtime.internal.wire.Envelope;
 import io.troupe.runtime.internal.wire.Incoming;
 import io.troupe.runtime.internal.wire.Sink;
 import io.troupe.runtime.internal.wire.Transfer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Receives one tagged message, which may be shorter than its memory. */
 public final class Receive extends MatchingOperation implements Sink, Transfer.Listener {
-    private final View into;
+    private final @Nullable Function<Status, View> room;
     private final @Nullable Envelope claimed;
+    private View into;
     private @Nullable Incoming incoming;
     private Status matched = Status.EMPTY;
 
     /** With a message that a probe has {@code claimed}, it receives that one. */
     public Receive(Channel channel, int source, int tag, View into, @Nullable Envelope claimed) {
         super(channel, source, tag);
+        this.room = null;
         this.into = into;
+        this.claimed = claimed;
+    }
+
+    /** As the other, into the memory that {@code room} gives for the matched message. That runs under the progress lock. */
+    public Receive(Channel channel, int source, int tag, Function<Status, View> room, @Nullable Envelope claimed) {
+        super(channel, source, tag);
+        this.room = room;
+        this.into = View.EMPTY;
         this.claimed = claimed;
     }
 
@@ -41,6 +52,9 @@ public final class Receive extends MatchingOperation implements Sink, Transfer.L
 
     @Override
     void onMessage(Envelope envelope, Status status) {
+        if (room != null) {
+            into = room.apply(status);
+        }
         if (status.bytes() > into.bytes()) {
             envelope.discard();
             fail(Failure.of(
