@@ -3,7 +3,10 @@ package io.troupe.collectives;
 import io.troupe.collectives.internal.call.Arguments;
 import io.troupe.collectives.internal.call.Messages;
 import io.troupe.collectives.internal.engine.CommunicatorHandle;
+import io.troupe.collectives.internal.engine.PhasedCollective;
+import io.troupe.collectives.internal.exchange.ArrayExchange;
 import io.troupe.collectives.internal.objects.ObjectCodec;
+import io.troupe.datatypes.Data;
 import io.troupe.datatypes.Op;
 import io.troupe.runtime.PersistentRequest;
 import io.troupe.runtime.Request;
@@ -22,6 +25,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -106,10 +110,10 @@ public final class Communicator extends Operations<Status> implements AutoClosea
         return persistent;
     }
 
-    /** Blocking calls that move Java objects, where these move memory. */
+    /** Calls that move Java objects, where these move memory. */
     public ObjectOperations objects() {
         return new ObjectOperations(
-                this, handle.rank().shared(ObjectCodec.class, node -> ObjectCodec.of(node.system())));
+                handle, handle.rank().shared(ObjectCodec.class, node -> ObjectCodec.of(node.system())));
     }
 
     @Override
@@ -146,6 +150,97 @@ public final class Communicator extends Operations<Status> implements AutoClosea
     public CompletionStage<Double> exactSumAsync(ExactSum own) {
         long[] words = handle.orRefuse(() -> own.toWords());
         return async.allreduce(words, Op.SUM).toCompletionStage().thenApply(status -> new ExactSum(words).value());
+    }
+
+    /**
+     * Returns every rank's array, in rank order, when no rank knows the others' lengths. It is a collective, in which all
+     * pass the same type of array. All the arrays that it returns are new.
+     */
+    public double[][] allgatherv(double[] own) {
+        return gatherArrays(own, Data::of);
+    }
+
+    /** See {@link #allgatherv(double[])}. */
+    public float[][] allgatherv(float[] own) {
+        return gatherArrays(own, Data::of);
+    }
+
+    /** See {@link #allgatherv(double[])}. */
+    public long[][] allgatherv(long[] own) {
+        return gatherArrays(own, Data::of);
+    }
+
+    /** See {@link #allgatherv(double[])}. */
+    public int[][] allgatherv(int[] own) {
+        return gatherArrays(own, Data::of);
+    }
+
+    /** See {@link #allgatherv(double[])}. */
+    public short[][] allgatherv(short[] own) {
+        return gatherArrays(own, Data::of);
+    }
+
+    /** See {@link #allgatherv(double[])}. */
+    public char[][] allgatherv(char[] own) {
+        return gatherArrays(own, Data::of);
+    }
+
+    /** See {@link #allgatherv(double[])}. */
+    public byte[][] allgatherv(byte[] own) {
+        return gatherArrays(own, Data::of);
+    }
+
+    /** See {@link #allgatherv(double[])}. */
+    public boolean[][] allgatherv(boolean[] own) {
+        return gatherArrays(own, Data::of);
+    }
+
+    /** {@link #allgatherv(double[])} without blocking. Do not write to the array until the stage completes. */
+    public CompletionStage<double[][]> allgathervAsync(double[] own) {
+        return beginGathering(own, Data::of);
+    }
+
+    /** See {@link #allgathervAsync(double[])}. */
+    public CompletionStage<float[][]> allgathervAsync(float[] own) {
+        return beginGathering(own, Data::of);
+    }
+
+    /** See {@link #allgathervAsync(double[])}. */
+    public CompletionStage<long[][]> allgathervAsync(long[] own) {
+        return beginGathering(own, Data::of);
+    }
+
+    /** See {@link #allgathervAsync(double[])}. */
+    public CompletionStage<int[][]> allgathervAsync(int[] own) {
+        return beginGathering(own, Data::of);
+    }
+
+    /** See {@link #allgathervAsync(double[])}. */
+    public CompletionStage<short[][]> allgathervAsync(short[] own) {
+        return beginGathering(own, Data::of);
+    }
+
+    /** See {@link #allgathervAsync(double[])}. */
+    public CompletionStage<char[][]> allgathervAsync(char[] own) {
+        return beginGathering(own, Data::of);
+    }
+
+    /** See {@link #allgathervAsync(double[])}. */
+    public CompletionStage<byte[][]> allgathervAsync(byte[] own) {
+        return beginGathering(own, Data::of);
+    }
+
+    /** See {@link #allgathervAsync(double[])}. */
+    public CompletionStage<boolean[][]> allgathervAsync(boolean[] own) {
+        return beginGathering(own, Data::of);
+    }
+
+    private <A> A[] gatherArrays(A own, Function<A, Data> asData) {
+        return PhasedCollective.call(handle, () -> ArrayExchange.allgather(handle, own, asData));
+    }
+
+    private <A> CompletionStage<A[]> beginGathering(A own, Function<A, Data> asData) {
+        return PhasedCollective.begin(handle, () -> ArrayExchange.allgather(handle, own, asData));
     }
 
     /** As {@link #probe}, but empty at once if no such message is there. */

@@ -8,14 +8,16 @@ import io.troupe.runtime.Request;
 import io.troupe.runtime.Status;
 import io.troupe.runtime.internal.rank.Probe;
 import io.troupe.runtime.internal.rank.Receive;
+import io.troupe.runtime.internal.wire.Envelope;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A message that {@link Communicator#claim} has set aside. It must be received, once, by any thread; until then its sender
  * may be waiting.
  */
 public final class Message {
-    private final CommunicatorHandle communicator;
+    final CommunicatorHandle communicator;
     private final Probe claim;
     private final AtomicBoolean received = new AtomicBoolean();
 
@@ -45,9 +47,15 @@ public final class Message {
 
     private Receive receiveInto(Data data) {
         View into = Checks.target(data);
+        return new Receive(communicator.channel(), status().source(), status().tag(), into, take());
+    }
+
+    /** Null for the message from {@code NO_RANK}. */
+    @Nullable
+    Envelope take() {
         if (received.getAndSet(true)) {
             throw new IllegalStateException("the message has been received already");
         }
-        return new Receive(communicator.channel(), status().source(), status().tag(), into, claim.claimed());
+        return claim.claimed();
     }
 }

@@ -1,20 +1,18 @@
 package io.troupe.collectives;
 
-import static java.util.Objects.requireNonNull;
-
 import io.troupe.collectives.internal.call.Kind;
+import io.troupe.collectives.internal.call.Messages;
+import io.troupe.collectives.internal.engine.CommunicatorHandle;
 import io.troupe.collectives.internal.engine.PhasedCollective;
+import io.troupe.collectives.internal.exchange.ObjectExchange;
+import io.troupe.collectives.internal.exchange.ObjectReceive;
 import io.troupe.collectives.internal.objects.ObjectCodec;
-import io.troupe.collectives.internal.objects.ObjectSource;
 import io.troupe.datatypes.Data;
 import io.troupe.runtime.Status;
 import io.troupe.runtime.TroupeException;
-import io.troupe.runtime.TroupeException.Reason;
-import java.util.ArrayList;
+import io.troupe.runtime.internal.rank.ChannelOperation;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.BinaryOperator;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,16 +23,22 @@ import org.jspecify.annotations.Nullable;
  * on both the sender and the receiver. Shared references and cycles arrive as they were.
  *
  * <p>An object that cannot be sent is an {@link IllegalArgumentException} on its sender, and one that cannot be received
- * is a {@link TroupeException} on its receiver. When either happens in a collective, or a merge throws, the same call
- * fails on every other rank with {@code PEER_FAILED}, and the communicator stays usable.
+ * is a {@link TroupeException} on its receiver. If an object in a collective cannot be sent, or its class is not allowed,
+ * the same call fails on every other rank with {@code PEER_FAILED}. If it fails to decode for another reason, or a merge
+ * throws, the other ranks' call may have returned. Either way the communicator stays usable.
  */
 public final class ObjectOperations {
-    private final Communicator ranks;
+    private final CommunicatorHandle handle;
     private final ObjectCodec codec;
 
-    ObjectOperations(Communicator ranks, ObjectCodec codec) {
-        this.ranks = ranks;
+    ObjectOperations(CommunicatorHandle handle, ObjectCodec codec) {
+        this.handle = handle;
         this.codec = codec;
+    }
+
+    /** The same calls, returning stages. A rank may use either form, whichever its peers use. */
+    public AsyncObjectOperations async() {
+        return new AsyncObjectOperations(this, handle);
     }
 
     /**
@@ -54,14 +58,7 @@ public final class ObjectOperations {
      * would have got it fails too.
      */
     public void send(@Nullable Object value, int destination, int tag) {
-        byte[] bytes;
-        try {
-            bytes = codec.encode(value);
-        } catch (RuntimeException | Error e) {
-            ranks.async().send(Data.of(codec.apology(String.valueOf(e.getMessage()))), destination, tag);
-            throw e;
-        }
-        ranks.send(Data.of(bytes), destination, tag);
+        handle.run(sending(value, destination, tag));
     }
 
     /**
@@ -70,129 +67,93 @@ public final class ObjectOperations {
      */
     @SuppressWarnings("TypeParameterUnusedInFormals") // Only the program knows what was sent.
     public <T extends @Nullable Object> T receive(int source, int tag) {
-        return receive(ranks.claim(source, tag));
+        return receiving(source, tag).result(handle::run);
     }
 
     /** Receives the object in a message from {@link Communicator#claim}, whose status gives the source and tag. */
     @SuppressWarnings("TypeParameterUnusedInFormals")
     public <T extends @Nullable Object> T receive(Message message) {
-        Status status = message.status();
-        ObjectSource origin = new ObjectSource("receive", ranks, status.source());
-        byte[] bytes;
-        try {
-            bytes = codec.allocate(status.bytes(), origin);
-        } catch (TroupeException | OutOfMemoryError e) {
-            // This receive fails as truncated, which lets the sender go.
-            var unused = message.receiveAsync(Data.EMPTY).toCompletionStage();
-            throw e;
-        }
-        message.receive(Data.of(bytes));
-        return cast(status.source() == Communicator.NO_RANK ? null : codec.decode(bytes, origin));
+        return receiving(message).result(message.communicator::run);
     }
 
     /** Returns the root's {@code value} on every rank. The root gets its own object back, and other ranks' is ignored. */
     public <T extends @Nullable Object> T bcast(@Nullable T value, int root) {
-        return exchange(Kind.BCAST_OBJECT, root, exchange -> {
-            exchange.fromRoot(value);
-            return exchange.isRoot() ? value : exchange.take(root);
-        });
+        return PhasedCollective.call(
+                handle, () -> exchange(Kind.BCAST_OBJECT, root).bcast(value));
     }
 
     /** Returns all ranks' values in rank order on the root, and an empty list elsewhere. */
     public <T extends @Nullable Object> List<T> gather(T value, int root) {
-        return exchange(Kind.GATHER_OBJECTS, root, exchange -> {
-            exchange.toRoot(value);
-            return takeFirst(exchange.isRoot() ? ranks.size() : 0, exchange);
-        });
+        return PhasedCollective.call(
+                handle, () -> exchange(Kind.GATHER_OBJECTS, root).gather(value));
     }
 
     /** Returns all ranks' values in rank order. */
     public <T extends @Nullable Object> List<T> allgather(T value) {
-        return exchange(Kind.ALLGATHER_OBJECTS, 0, exchange -> {
-            exchange.toAll(value);
-            return takeFirst(ranks.size(), exchange);
-        });
+        return PhasedCollective.call(
+                handle, () -> exchange(Kind.ALLGATHER_OBJECTS, 0).allgather(value));
     }
 
     /** Returns the root's value i on rank i. The root passes one for each rank, and other ranks' list is ignored. */
     public <T extends @Nullable Object> T scatter(@Nullable List<? extends T> values, int root) {
-        return exchange(Kind.SCATTER_OBJECTS, root, exchange -> {
-            exchange.dealFromRoot(values);
-            return exchange.take(root);
-        });
+        return PhasedCollective.call(
+                handle, () -> exchange(Kind.SCATTER_OBJECTS, root).scatter(values));
     }
 
     /** Sends value i to rank i, and returns what each rank sent here, in rank order. */
     public <T extends @Nullable Object> List<T> alltoall(List<? extends T> values) {
-        return exchange(Kind.ALLTOALL_OBJECTS, 0, exchange -> {
-            exchange.dealFromAll(values);
-            return takeFirst(ranks.size(), exchange);
-        });
+        return PhasedCollective.call(
+                handle, () -> exchange(Kind.ALLTOALL_OBJECTS, 0).alltoall(values));
     }
 
     /**
-     * Returns {@code merge(merge(v0, v1), v2)...} of all ranks' values on the root, and null elsewhere. The root merges
-     * copies, from left to right, so {@code merge} need be neither commutative nor associative, and may change or return
-     * its operands. It must make no collective call on this communicator.
+     * Returns the merger of all ranks' values on the root, and null elsewhere. {@code merge} must be associative, and may
+     * run on any rank. It sees lower ranks on the left, so it need not be commutative. Its operands are copies, which it
+     * may change or return. What it returns must be able to travel, and it must make no collective call on this
+     * communicator.
      *
-     * @throws TroupeException with {@code OP_FAILED} on the root if {@code merge} throws
+     * @throws TroupeException with {@code OP_FAILED} on a rank where {@code merge} throws
      */
     public <T extends @Nullable Object> @Nullable T reduce(T value, BinaryOperator<T> merge, int root) {
-        return exchange(Kind.REDUCE_OBJECTS, root, exchange -> reduceAtRoot(exchange, value, merge));
+        return PhasedCollective.call(
+                handle, () -> exchange(Kind.REDUCE_OBJECTS, root).reduce(value, merge));
     }
 
-    /** As {@link #reduce} with rank 0 as the root, whose result every rank returns. */
+    /**
+     * As {@link #reduce}, with the result on every rank. Each rank merges small values itself, so the result of {@code
+     * merge} must depend only on its operands.
+     */
     public <T extends @Nullable Object> T allreduce(T value, BinaryOperator<T> merge) {
-        return exchange(Kind.ALLREDUCE_OBJECTS, 0, exchange -> {
-            Object merged = reduceAtRoot(exchange, value, merge);
-            exchange.fromRoot(merged);
-            return exchange.isRoot() ? merged : exchange.take(0);
-        });
+        return PhasedCollective.call(
+                handle, () -> exchange(Kind.ALLREDUCE_OBJECTS, 0).reduce(value, merge));
     }
 
-    private <T extends @Nullable Object> @Nullable Object reduceAtRoot(
-            ObjectExchange exchange, T value, BinaryOperator<T> merge) {
-        requireNonNull(merge, "merge");
-        exchange.toRoot(value);
-        return exchange.isRoot() ? fold(exchange, merge) : null;
+    ObjectExchange exchange(Kind kind, int root) {
+        return new ObjectExchange(handle, codec, kind, root);
     }
 
-    private <T extends @Nullable Object> T fold(ObjectExchange exchange, BinaryOperator<T> merge) {
-        T merged = cast(exchange.take(0));
-        for (int from = 1; from < ranks.size(); from++) {
-            T next = cast(exchange.take(from));
-            try {
-                merged = merge.apply(merged, next);
-            } catch (Throwable thrown) {
-                throw new TroupeException(
-                        Reason.OP_FAILED,
-                        -1,
-                        "merging rank " + from + "'s object on " + ranks + " threw " + thrown,
-                        thrown);
-            }
+    ChannelOperation sending(@Nullable Object value, int destination, int tag) {
+        byte[] bytes;
+        try {
+            bytes = codec.encode(value);
+        } catch (RuntimeException | Error e) {
+            handle.begin(sendOf(codec.apology(String.valueOf(e.getMessage())), destination, tag));
+            throw e;
         }
-        return merged;
+        return sendOf(bytes, destination, tag);
     }
 
-    private static List<@Nullable Object> takeFirst(int count, ObjectExchange exchange) {
-        List<@Nullable Object> values = new ArrayList<>(count);
-        for (int from = 0; from < count; from++) {
-            values.add(exchange.take(from));
-        }
-        return values;
+    private ChannelOperation sendOf(byte[] bytes, int destination, int tag) {
+        return Messages.send(handle.channel(), Data.of(bytes), destination, tag, false)
+                .get();
     }
 
-    @SuppressWarnings("TypeParameterUnusedInFormals")
-    private <T extends @Nullable Object> T exchange(
-            Kind kind, int root, Function<ObjectExchange, @Nullable Object> steps) {
-        String name = kind.collective().name().toLowerCase(Locale.ROOT);
-        return cast(PhasedCollective.call(
-                ranks.handle, kind, root, call -> steps.apply(new ObjectExchange(ranks, codec, call, name, root))));
+    ObjectReceive receiving(int source, int tag) {
+        return new ObjectReceive(handle.channel(), codec, source, tag, null);
     }
 
-    /** What arrives has the type, and the nullness, that the program gave its peers' calls. */
-    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"})
-    private static <T extends @Nullable Object> T cast(@Nullable Object value) {
-        return (T) value;
+    ObjectReceive receiving(Message message) {
+        Status status = message.status();
+        return new ObjectReceive(message.communicator.channel(), codec, status.source(), status.tag(), message.take());
     }
 }

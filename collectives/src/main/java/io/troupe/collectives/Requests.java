@@ -12,8 +12,10 @@ import io.troupe.runtime.internal.request.StageOperation;
 import io.troupe.runtime.internal.request.Stages;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -56,6 +58,35 @@ public final class Requests {
             throw first;
         }
         return statuses;
+    }
+
+    /**
+     * {@link #awaitAll} without blocking, as an actor needs it: one stage that completes when all have ended, with their
+     * statuses or with the first failure. A persistent request stands for its latest start. Callbacks run as {@link
+     * Request#toCompletionStage()} says, and cancelling the stage cancels no call.
+     */
+    public static CompletionStage<List<Status>> allOf(List<? extends Request> requests) {
+        List<CompletableFuture<Status>> stages = requests.stream()
+                .map(request -> request.toCompletionStage().toCompletableFuture())
+                .toList();
+        return CompletableFuture.allOf(stages.toArray(CompletableFuture<?>[]::new))
+                .handle((none, anyFailure) -> statusesOf(stages));
+    }
+
+    private static List<Status> statusesOf(List<CompletableFuture<Status>> ended) {
+        List<Throwable> failures = ended.stream()
+                .flatMap(stage -> stage.handle((status, thrown) -> Stream.ofNullable(thrown))
+                        .join())
+                .map(thrown -> thrown instanceof CompletionException
+                        ? Objects.requireNonNullElse(thrown.getCause(), thrown)
+                        : thrown)
+                .distinct()
+                .toList();
+        if (!failures.isEmpty()) {
+            failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
+            throw new CompletionException(failures.get(0));
+        }
+        return ended.stream().map(CompletableFuture::join).toList();
     }
 
     /** Waits until one has ended, and returns the index of the first that has. The list must not be empty. */

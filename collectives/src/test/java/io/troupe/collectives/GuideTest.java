@@ -60,6 +60,9 @@ class GuideTest {
             int[] mine = world.rank() == 0 ? new int[] {7} : new int[] {8, 9};
             world.allgatherv(Data.of(mine), blocks);
 
+            int[][] each = world.allgatherv(mine);
+            assertThat(each).isEqualTo(new int[][] {{7}, {8, 9}});
+
             assertThat(columns).isEqualTo(world.rank() == 0 ? new double[] {0, 4, 8, 1, 5, 9} : new double[6]);
             assertThat(all).containsExactly(7, 8, 9);
         });

@@ -9,11 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.troupe.datatypes.Data;
+import io.troupe.datatypes.Op;
 import io.troupe.runtime.TroupeException.Reason;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -24,6 +26,8 @@ class ObjectsTest {
     record Point(int x, int y) {}
 
     record Label(String text, Point at) {}
+
+    private static final String LARGE = "-".repeat(2000);
 
     /** Each sends rank 1's value to rank 0, among others. */
     private static final List<BiConsumer<ObjectOperations, Object>> COLLECTIVES_OF_THREE = List.of(
@@ -159,14 +163,82 @@ class ObjectsTest {
     }
 
     @Test
-    void aMergeThatThrowsFailsThatCallOnAll() {
+    void aMergeOfSmallObjectsThatThrowsFailsWhereItRan() {
         SharedCluster.run(4, world -> {
-            Reason reason = world.rank() == 0 ? Reason.OP_FAILED : Reason.PEER_FAILED;
-            assertFails(reason, () -> world.objects().reduce(0, (a, b) -> a / b, 0))
-                    .hasMessageContaining("by zero");
-            assertFails(reason, () -> world.objects().allreduce(0, (a, b) -> a / b))
+            if (world.rank() == 0) {
+                assertFails(Reason.OP_FAILED, () -> world.objects().reduce(0, (a, b) -> a / b, 0))
+                        .hasMessageContaining("by zero");
+            } else {
+                assertThat(world.objects().reduce(0, (a, b) -> a / b, 0)).isNull();
+            }
+            assertFails(Reason.OP_FAILED, () -> world.objects().allreduce(0, (a, b) -> a / b))
                     .hasMessageContaining("by zero");
             assertStillUsable(world);
+        });
+    }
+
+    @Test
+    void aMergeOfLargeObjectsThatThrowsFailsThatCallOnAll() {
+        SharedCluster.run(4, world -> {
+            BinaryOperator<String> merge = (a, b) -> world.rank() == 2 ? a.substring(-1) : a;
+            Reason reason = world.rank() == 2 ? Reason.OP_FAILED : Reason.PEER_FAILED;
+            assertFails(reason, () -> world.objects().reduce(LARGE, merge, 0)).hasMessageContaining("IndexOutOfBounds");
+            assertFails(reason, () -> world.objects().allreduce(LARGE, merge)).hasMessageContaining("IndexOutOfBounds");
+            assertStillUsable(world);
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 7, 8})
+    void largeObjectsMergeInRankOrderAndOnSeveralRanks(int ranks) {
+        String all = String.join("", each(ranks, rank -> rank + LARGE));
+        SharedCluster.run(ranks, world -> {
+            String own = world.rank() + LARGE;
+            for (int root = 0; root < ranks; root++) {
+                assertThat(world.objects().reduce(own, String::concat, root))
+                        .isEqualTo(world.rank() == root ? all : null);
+            }
+            int[] merges = {0};
+            String merged = world.objects().allreduce(own, (left, right) -> {
+                merges[0]++;
+                return left + right;
+            });
+            assertThat(merged).isEqualTo(all);
+            assertThat(merges[0]).isLessThanOrEqualTo(3);
+            world.allreduce(merges, Op.SUM);
+            assertThat(merges).containsExactly(ranks - 1);
+        });
+    }
+
+    @Test
+    void objectsOnEitherSideOfASlotsSizeArriveTogether() {
+        SharedCluster.run(3, world -> {
+            for (int length = 995; length < 1015; length++) {
+                String longest = "x".repeat(length);
+                IntFunction<List<String>> sentBy =
+                        from -> each(3, to -> from == 1 && to == 2 ? longest : from + ">" + to);
+                assertThat(world.objects().alltoall(sentBy.apply(world.rank())))
+                        .isEqualTo(each(3, from -> sentBy.apply(from).get(world.rank())));
+                assertThat(world.objects().scatter(sentBy.apply(1), 1))
+                        .isEqualTo(sentBy.apply(1).get(world.rank()));
+            }
+        });
+    }
+
+    @Test
+    void aSmallCallNeedsNothingOfARankAfterItsFirstMessage() {
+        SharedCluster.run(2, world -> {
+            String merged = world.objects().allreduce("r" + world.rank(), (left, right) -> {
+                if (world.rank() == 0) {
+                    // Rank 1 could not have returned if its call needed anything more of this one.
+                    world.receive(Data.EMPTY, 1, 0);
+                }
+                return left + right;
+            });
+            if (world.rank() == 1) {
+                world.send(Data.EMPTY, 0, 0);
+            }
+            assertThat(merged).isEqualTo("r0r1");
         });
     }
 
@@ -174,12 +246,10 @@ class ObjectsTest {
     void aMergeRunsOnTheCallersThreadAndMayCommunicate() {
         SharedCluster.run(2, world -> {
             Thread caller = Thread.currentThread();
-            if (world.rank() == 1) {
-                world.objects().send(" and ", 0, 0);
-            }
+            world.objects().send(" and ", 1 - world.rank(), 0);
             String merged = world.objects().allreduce("r" + world.rank(), (left, right) -> {
                 assertThat(Thread.currentThread()).isSameAs(caller);
-                return left + world.objects().<String>receive(1, 0) + right;
+                return left + world.objects().<String>receive(1 - world.rank(), 0) + right;
             });
             assertThat(merged).isEqualTo("r0 and r1");
         });

@@ -22,6 +22,7 @@ public enum Kind {
     EXSCAN("exscan", Collective.EXSCAN),
     NEIGHBOR_ALLGATHER("neighborAllgather", Collective.NEIGHBOR_ALLGATHER),
     NEIGHBOR_ALLTOALL("neighborAlltoall", Collective.NEIGHBOR_ALLTOALL),
+    ALLGATHER_ARRAYS("allgatherv", Collective.ALLGATHER),
     BCAST_OBJECT("objects().bcast", Collective.BCAST),
     GATHER_OBJECTS("objects().gather", Collective.GATHER),
     SCATTER_OBJECTS("objects().scatter", Collective.SCATTER),

@@ -87,9 +87,14 @@ public final class Movements {
     }
 
     /** What the ranks of a call with several phases must agree on. */
-    public Arguments phased(Kind kind, int root) {
+    public Arguments phased(Kind kind, int root, Element element) {
         Checks.rank("root", root, size);
-        return call(kind, root, 0, Element.PACKED, NOTHING, NOTHING, false);
+        // A signature of no bytes would match any element.
+        return call(kind, root, element == Element.PACKED ? 0 : element.size(), element, NOTHING, NOTHING, false);
+    }
+
+    public int rank() {
+        return rank;
     }
 
     public Arguments bcast(Data data, int root) {

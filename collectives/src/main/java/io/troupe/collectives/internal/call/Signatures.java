@@ -80,6 +80,8 @@ public final class Signatures implements Signature.Names {
             if (!element.isEmpty()) {
                 parts.add("blocks" + element);
             }
+        } else if (kind == Kind.ALLGATHER_ARRAYS) {
+            parts.add("arrays" + element);
         } else if (kind.collective() != Collective.BARRIER && !kind.creates() && !kind.movesObjects()) {
             parts.add(signature.bytes() + " bytes" + element);
         }

@@ -35,7 +35,7 @@ final class CommunicatorActor extends RankActor<CommunicatorActor.Command> imple
     /** The transfers of a schedule's round are done. */
     record Advance(ScheduleRun run) implements Command {}
 
-    record StartPhase(PhasedCollective.Phase phase) implements Command {}
+    record StartPhase(PhasedCollective.PhaseRun phase) implements Command {}
 
     /** A persistent send or receive has been made, whose actor must stop when this one does. */
     record Adopt(PersistentActor request) implements Command {}

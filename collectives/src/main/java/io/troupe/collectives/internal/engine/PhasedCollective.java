@@ -1,37 +1,38 @@
 package io.troupe.collectives.internal.engine;
 
 import io.troupe.collectives.internal.call.Arguments;
-import io.troupe.collectives.internal.call.Kind;
-import io.troupe.collectives.internal.call.Movements;
 import io.troupe.runtime.internal.request.Failure;
 import io.troupe.runtime.internal.request.Operation;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Function;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One collective call that runs several schedules, with work of the caller's between them. It has one number however far
- * it gets, so a rank that gives up at any point fails this call on the others, and no later one. One thread uses it.
+ * One collective call that runs several schedules, with work between them that is done outside the progress lock. It has
+ * one number however far it gets, so a rank that gives up at any point fails this call on the others, and no later one.
  */
 public final class PhasedCollective extends ScheduleRun {
-    /** What the caller waits for. */
-    final class Phase extends Operation {
-        private final Arguments arguments;
-        private final boolean last;
 
-        private Phase(Arguments arguments, boolean last) {
+    /** One schedule of the call, and the wait for it. */
+    final class PhaseRun extends Operation {
+        private final Phase.Run<?> phase;
+
+        private PhaseRun(Phase.Run<?> phase) {
             super(PhasedCollective.this.progress());
-            this.arguments = arguments;
-            this.last = last;
+            this.phase = phase;
         }
 
         void start() {
-            current = this;
             if (PhasedCollective.this.isDone()) {
-                end(PhasedCollective.this.failure());
+                return;
+            }
+            if (phase.steps().isEmpty()) {
+                run(phase.arguments());
             } else {
-                run(arguments);
+                run(phase.arguments(), phase.steps());
             }
         }
 
@@ -52,45 +53,92 @@ public final class PhasedCollective extends ScheduleRun {
     }
 
     private final CommunicatorHandle communicator;
-    private @Nullable Phase current;
+    private PhaseRun current;
 
-    private PhasedCollective(CommunicatorHandle communicator, Arguments identity) {
+    private PhasedCollective(CommunicatorHandle communicator, Arguments identity, Phase.Run<?> first) {
         super(communicator.channel(), identity);
         this.communicator = communicator;
-        then(() -> {
-            if (current != null) {
-                current.end(failure());
-            }
-        });
+        this.current = new PhaseRun(first);
+        then(() -> current.end(failure()));
     }
 
-    /** Enters the call. {@code body} runs its phases, and the call returns only if that has succeeded on every rank. */
-    public static <T extends @Nullable Object> T call(
-            CommunicatorHandle communicator, Kind kind, int root, Function<PhasedCollective, T> body) {
-        PhasedCollective call = communicator.begin(communicator.orRefuse(() ->
-                new PhasedCollective(communicator, communicator.movements().phased(kind, root))));
+    /**
+     * A call as its caller has prepared it.
+     *
+     * @param identity what all ranks must agree on
+     */
+    public record Plan<T extends @Nullable Object>(Arguments identity, Phase.Run<T> first) {}
+
+    /** Makes the call, and does the work between its schedules on this thread. If {@code prepare} throws, it is refused. */
+    public static <T extends @Nullable Object> T call(CommunicatorHandle communicator, Supplier<Plan<T>> prepare) {
+        Plan<T> plan = communicator.orRefuse(prepare);
+        PhasedCollective call = new PhasedCollective(communicator, plan.identity, plan.first);
+        call.current.runBlocking(communicator.startOf(call));
+        Phase<T> phase = call.after(plan.first);
+        while (phase instanceof Phase.Run<T> next) {
+            PhaseRun run = call.new PhaseRun(next);
+            run.runBlocking(() -> call.proceed(run));
+            phase = call.after(next);
+        }
+        return ((Phase.Result<T>) phase).value();
+    }
+
+    /** As {@link #call}, but only {@code prepare} runs on this thread, and the later work on a callback thread. */
+    public static <T extends @Nullable Object> CompletionStage<T> begin(
+            CommunicatorHandle communicator, Supplier<Plan<T>> prepare) {
+        Plan<T> plan = communicator.orRefuse(prepare);
+        PhasedCollective call = new PhasedCollective(communicator, plan.identity, plan.first);
+        CompletableFuture<T> result = new CompletableFuture<>();
+        call.resumeAfter(call.current, plan.first, result);
+        communicator.begin(call);
+        return result;
+    }
+
+    private <T extends @Nullable Object> void resumeAfter(
+            PhaseRun run, Phase.Run<T> phase, CompletableFuture<T> result) {
+        run.then(() -> progress().callbacks().execute(() -> {
+            try {
+                run.await();
+                continueWith(after(phase), result);
+            } catch (RuntimeException | Error e) {
+                result.completeExceptionally(new CompletionException(e));
+            }
+        }));
+    }
+
+    private <T extends @Nullable Object> void continueWith(Phase<T> phase, CompletableFuture<T> result) {
+        if (phase instanceof Phase.Run<T> next) {
+            PhaseRun run = new PhaseRun(next);
+            resumeAfter(run, next, result);
+            progress().submit(() -> proceed(run));
+        } else {
+            result.complete(((Phase.Result<T>) phase).value());
+        }
+    }
+
+    private <T extends @Nullable Object> Phase<T> after(Phase.Run<T> phase) {
         try {
-            T result = body.apply(call);
-            call.await(Movements.barrier(), true);
-            return result;
+            return phase.next().get();
         } catch (RuntimeException | Error e) {
-            call.progress().execute(() -> call.abandon(RefusedCall.failure(RefusedCall.reasonFor(e))));
+            progress().execute(() -> abandon(RefusedCall.failure(RefusedCall.reasonFor(e))));
             throw e;
         }
     }
 
-    /** Runs one schedule, and waits for it. */
-    public void phase(Arguments arguments) {
-        await(arguments, false);
-    }
-
-    private void await(Arguments arguments, boolean last) {
-        Phase phase = new Phase(arguments, last);
-        phase.runBlocking(() -> communicator.actor().tell(new CommunicatorActor.StartPhase(phase)));
+    /** Under the lock. Once the call has failed, its actor may have stopped and would not answer. */
+    private void proceed(PhaseRun run) {
+        current = run;
+        if (isDone()) {
+            run.end(failure());
+        } else {
+            communicator.actor().tell(new CommunicatorActor.StartPhase(run));
+        }
     }
 
     @Override
-    protected void onEntered() {}
+    protected void onEntered() {
+        current.start();
+    }
 
     @Override
     protected boolean synchronizes() {
@@ -99,11 +147,10 @@ public final class PhasedCollective extends ScheduleRun {
 
     @Override
     protected void onScheduleDone() {
-        Phase phase = Objects.requireNonNull(current);
-        if (phase.last) {
+        if (current.phase.isLast().getAsBoolean()) {
             finish(true);
         } else {
-            phase.end(null);
+            current.end(null);
         }
     }
 }

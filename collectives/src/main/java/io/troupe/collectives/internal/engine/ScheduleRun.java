@@ -12,6 +12,7 @@ import io.troupe.runtime.internal.protocol.Signature;
 import io.troupe.runtime.internal.rank.Channel;
 import io.troupe.runtime.internal.rank.CollectiveCall;
 import io.troupe.runtime.internal.request.Failure;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,14 @@ public class ScheduleRun extends CollectiveCall {
         } catch (RuntimeException | OutOfMemoryError e) {
             abandon(Failure.local("it could not be prepared", e));
         }
+        advance();
+    }
+
+    /** Runs these steps, which need no scratch space, in place of the schedule that suits the arguments. */
+    final void run(Arguments arguments, List<Step> given) {
+        call = arguments;
+        nextStep = 0;
+        steps = given.toArray(Step[]::new);
         advance();
     }
 

@@ -1,11 +1,13 @@
 package io.troupe.collectives.internal.objects;
 
+import io.troupe.runtime.internal.rank.Contexts;
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 
 /** The classes that one rank of a world lets travel by name. A user's class that is refused is never even loaded. */
@@ -21,6 +23,7 @@ final class AllowList {
                     + "|EnumSet.SerializationProxy|ConcurrentHashMap.Segment|ReentrantLock.*|AbstractQueuedSynchronizer.*)");
 
     private final Map<String, Class<?>> given = new ConcurrentHashMap<>();
+    private final AtomicInteger fingerprint = new AtomicInteger();
     private final List<String> configured;
     private final ClassLoader loader;
 
@@ -34,6 +37,8 @@ final class AllowList {
         if (type.isArray()) {
             add(type.getComponentType());
         } else if (given.put(type.getName(), type) == null) {
+            fingerprint.addAndGet(
+                    Long.hashCode(Contexts.derive(0, type.getName().hashCode())));
             if (type.isSealed()) {
                 List.of(type.getPermittedSubclasses()).forEach(this::add);
             }
@@ -41,6 +46,11 @@ final class AllowList {
                 List.of(type.getDeclaredClasses()).forEach(this::add);
             }
         }
+    }
+
+    /** Of the classes that were added, in whatever order. */
+    int fingerprint() {
+        return fingerprint.get();
     }
 
     void require(Class<?> type) {

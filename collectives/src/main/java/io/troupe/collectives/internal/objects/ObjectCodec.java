@@ -8,6 +8,7 @@ import com.esotericsoftware.kryo.io.KryoBufferUnderflowException;
 import com.esotericsoftware.kryo.io.Output;
 import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.TroupeException.Reason;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +22,14 @@ public final class ObjectCodec {
 
     private final ObjectSettings settings;
     private final AllowList allowed;
+    private final int ofSettings;
 
     /** A Kryo that has thrown is not put back. */
     private final Queue<GuardedKryo> idle = new ConcurrentLinkedQueue<>();
 
     ObjectCodec(ObjectSettings settings, ClassLoader loader) {
         this.settings = settings;
+        this.ofSettings = Objects.hash(settings.allow(), settings.maxBytes(), settings.maxDepth());
         this.allowed = new AllowList(settings.allow(), loader);
     }
 
@@ -38,6 +41,17 @@ public final class ObjectCodec {
 
     public void allow(Class<?> type) {
         allowed.add(type);
+    }
+
+    /** Ranks with the same one allow the same classes, within the same limits. */
+    public int fingerprint() {
+        return ofSettings + allowed.fingerprint();
+    }
+
+    /** What arrives has the type, and the nullness, that the program gave its peers' calls. */
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"})
+    public static <T extends @Nullable Object> T cast(@Nullable Object value) {
+        return (T) value;
     }
 
     /** Throws {@link IllegalArgumentException} if the value cannot travel. */

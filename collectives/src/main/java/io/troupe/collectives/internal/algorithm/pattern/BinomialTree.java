@@ -26,19 +26,22 @@ public record BinomialTree(int parent, Subtree own, List<Subtree> children) {
     }
 
     public static BinomialTree of(Call call) {
+        return of(call.rank(), call.size(), call.root());
+    }
+
+    public static BinomialTree of(int rank, int size, int root) {
         List<Subtree> children = new ArrayList<>();
-        int rank = call.rank();
-        for (int width = 1; width < call.size(); width *= 2) {
-            int head = runAround(rank, 2 * width, call).head();
+        for (int width = 1; width < size; width *= 2) {
+            int head = runAround(rank, 2 * width, size, root).head();
             if (head != rank) {
-                return new BinomialTree(head, runAround(rank, width, call), children);
+                return new BinomialTree(head, runAround(rank, width, size, root), children);
             }
-            Subtree sibling = runAround(rank ^ width, width, call);
-            if (sibling.first() < call.size()) {
+            Subtree sibling = runAround(rank ^ width, width, size, root);
+            if (sibling.first() < size) {
                 children.add(sibling);
             }
         }
-        return new BinomialTree(-1, new Subtree(rank, 0, call.size()), children);
+        return new BinomialTree(-1, new Subtree(rank, 0, size), children);
     }
 
     /** The order in which to pass data down, so that the deepest subtree starts soonest. */
@@ -63,9 +66,9 @@ public record BinomialTree(int parent, Subtree own, List<Subtree> children) {
         return part -> held.slice(each * (part.first() - own.first()), each * part.ranks());
     }
 
-    private static Subtree runAround(int rank, int width, Call call) {
+    private static Subtree runAround(int rank, int width, int size, int root) {
         int first = rank & -width;
-        int end = Math.min(first + width, call.size());
-        return new Subtree(first <= call.root() && call.root() < end ? call.root() : first, first, end);
+        int end = Math.min(first + width, size);
+        return new Subtree(first <= root && root < end ? root : first, first, end);
     }
 }
