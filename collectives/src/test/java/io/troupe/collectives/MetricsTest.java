@@ -7,6 +7,9 @@ import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.distribution.CountAtBucket;
+import io.micrometer.core.instrument.distribution.HistogramSnapshot;
+import io.micrometer.core.instrument.search.MeterNotFoundException;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.troupe.collectives.internal.access.Communicators;
 import io.troupe.collectives.metrics.TroupeMetrics;
@@ -27,6 +30,7 @@ class MetricsTest {
         Awaitility.await()
                 .atMost(Duration.ofMinutes(1))
                 .pollInterval(Duration.ofMillis(20))
+                .ignoreException(MeterNotFoundException.class)
                 .untilAsserted(assertion);
     }
 
@@ -72,6 +76,29 @@ class MetricsTest {
                     .functionTimer();
             assertThat(timer.totalTime(TimeUnit.NANOSECONDS)).isPositive();
             world.barrier();
+        });
+        eventually(() -> assertThat(registry.getMeters()).isEmpty());
+    }
+
+    @Test
+    void eachCallsTimeFallsInAHistogram() {
+        SharedCluster.run(1, world -> {
+            new TroupeMetrics(world).bindTo(registry);
+            for (int call = 0; call < 100; call++) {
+                world.barrier();
+            }
+            eventually(() -> {
+                HistogramSnapshot times = registry.get("troupe.calls.latency")
+                        .tags("call", "barrier", "outcome", "success")
+                        .timer()
+                        .takeSnapshot();
+                CountAtBucket[] buckets = times.histogramCounts();
+                assertThat(buckets).hasSize(24);
+                assertThat(buckets[0].bucket(TimeUnit.MICROSECONDS)).isEqualTo(1);
+                assertThat(buckets[23].count()).isEqualTo(100);
+                assertThat(times.total(TimeUnit.NANOSECONDS))
+                        .isEqualTo(registry.get("troupe.calls").functionTimer().totalTime(TimeUnit.NANOSECONDS));
+            });
         });
         eventually(() -> assertThat(registry.getMeters()).isEmpty());
     }

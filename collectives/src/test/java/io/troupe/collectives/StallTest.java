@@ -15,6 +15,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -142,6 +143,30 @@ class StallTest {
             world.barrier();
             listener.cancel();
         });
+    }
+
+    @Test
+    void anAgreementSaysThatItWaitsForTheClustersVerdict() {
+        PrintStream standardError = System.err;
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(log, true, UTF_8));
+        try {
+            SharedCluster.run(2, world -> {
+                try (Communicator copy = world.dup()) {
+                    if (world.rank() == 0) {
+                        CompletionStage<Boolean> stuck = copy.agreeAsync(true);
+                        await().untilAsserted(
+                                        () -> assertThat(log.toString(UTF_8))
+                                                .containsPattern(
+                                                        "WARN.* agree on .* waits for the cluster's verdict on rank 1 .*, which has closed"));
+                        stuck.toCompletableFuture().cancel(false);
+                    }
+                }
+                world.barrier();
+            });
+        } finally {
+            System.setErr(standardError);
+        }
     }
 
     private static String reportOf(Communicator world) {

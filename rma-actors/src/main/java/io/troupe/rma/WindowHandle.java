@@ -13,6 +13,8 @@ import io.troupe.rma.internal.server.TargetActor;
 import io.troupe.rma.internal.server.WindowMemory;
 import io.troupe.runtime.internal.progress.Progress;
 import io.troupe.runtime.internal.rank.Channel;
+import io.troupe.runtime.internal.rank.ChannelOperation;
+import io.troupe.runtime.internal.request.CallSites;
 import io.troupe.runtime.internal.request.Operation;
 import io.troupe.runtime.internal.request.Reply;
 import java.util.List;
@@ -26,6 +28,7 @@ final class WindowHandle {
 
     private final List<MemoryInfo> memories;
     private final WindowRouter router;
+    private final CallSites sites;
     private volatile boolean closed;
 
     private WindowHandle(CommunicatorHandle parent, String label, WindowMemory memory, List<MemoryInfo> memories) {
@@ -35,6 +38,7 @@ final class WindowHandle {
                 parent.rank().roster().name() + "/" + label,
                 Signatures.NAMES);
         this.memories = memories;
+        this.sites = new CallSites(parent.rank().environment().clock());
         this.router = new WindowRouter(channel, parent, memory, () -> closed = true);
     }
 
@@ -83,7 +87,11 @@ final class WindowHandle {
     /** Returns the call, started, or throws if it does not fit the window's state. It waits for no other rank. */
     Operation ask(WindowCall call) {
         Reply<Operation> reply = new Reply<>(progress());
-        return reply.ask(() -> router.origin.tell(new OriginActor.Ask(call, reply)));
+        Operation started = reply.ask(() -> router.origin.tell(new OriginActor.Ask(call, reply)));
+        if (started instanceof ChannelOperation onChannel) {
+            onChannel.noteSite(sites);
+        }
+        return started;
     }
 
     /** For a call whose outcome nobody wants. */

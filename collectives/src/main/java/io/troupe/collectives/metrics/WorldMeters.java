@@ -8,12 +8,14 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
 import io.troupe.runtime.internal.link.LinkKind;
 import io.troupe.runtime.internal.rank.LocalRank;
 import io.troupe.runtime.internal.rank.Statistics;
 import io.troupe.runtime.internal.rank.Statistics.Census;
 import io.troupe.runtime.internal.rank.Statistics.Sort;
 import io.troupe.runtime.internal.rank.Statistics.Totals;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,19 +24,30 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
-/** One rank's meters in one registry. They only read its totals, so no registry's code runs under the progress lock. */
+/** One rank's meters in one registry. They read its totals or are fed in batches, so no registry's code runs under the progress lock. */
 final class WorldMeters implements Statistics.Listener {
     private record Series(MeterRegistry registry, Tags tags) {}
 
     /** Of the worlds that share a series, only the one bound last has meters. Its monitor guards all registration. */
     private static final Map<Series, WorldMeters> BOUND = new HashMap<>();
 
+    /** A histogram's buckets: 1, 2 and 5 times each power of ten, from a microsecond to 50 s. */
+    private static final Duration[] BUCKETS = LongStream.iterate(1_000, nanos -> nanos * 10)
+            .limit(8)
+            .flatMap(nanos -> LongStream.of(nanos, 2 * nanos, 5 * nanos))
+            .mapToObj(Duration::ofNanos)
+            .toArray(Duration[]::new);
+
     private final LocalRank world;
     private final MeterRegistry registry;
     private final Tags tags;
     private final Series series;
     private final Statistics statistics;
+    private final LatencyRecorder latencies;
+    private final Map<Sort, @Nullable Timer> timers = new HashMap<>();
     private final List<Meter> registered = new ArrayList<>();
 
     WorldMeters(LocalRank world, MeterRegistry registry, Tags tags) {
@@ -42,6 +55,7 @@ final class WorldMeters implements Statistics.Listener {
         this.registry = registry;
         this.tags = tags;
         this.series = new Series(registry, tags);
+        this.latencies = new LatencyRecorder(world.progress().callbacks(), this::timerOf);
         this.statistics = new Statistics(world, this);
     }
 
@@ -80,7 +94,7 @@ final class WorldMeters implements Statistics.Listener {
     @Override
     public void onCalls(Sort sort, Totals totals) {
         world.progress().callbacks().execute(() -> {
-            Tags ofSort = tags.and("call", sort.kind(), "outcome", sort.failed() ? "failure" : "success");
+            Tags ofSort = tagsOf(sort);
             add(() -> FunctionTimer.builder(
                             "troupe.calls",
                             totals,
@@ -92,6 +106,31 @@ final class WorldMeters implements Statistics.Listener {
                     .register(registry));
             counter("troupe.calls.size", ofSort, "bytes", "The calls' data", totals.bytes(), AtomicLong::doubleValue);
         });
+    }
+
+    private Tags tagsOf(Sort sort) {
+        return tags.and("call", sort.kind(), "outcome", sort.failed() ? "failure" : "success");
+    }
+
+    @Override
+    public void onLatency(Sort sort, long nanos) {
+        latencies.add(sort, nanos);
+    }
+
+    @Override
+    public boolean flush() {
+        return latencies.flush();
+    }
+
+    /** One thread at a time calls it. */
+    private @Nullable Timer timerOf(Sort sort) {
+        return timers.computeIfAbsent(
+                sort,
+                absent -> add(() -> Timer.builder("troupe.calls.latency")
+                        .description("The time from a call's start to its end")
+                        .tags(tagsOf(sort))
+                        .serviceLevelObjectives(BUCKETS)
+                        .register(registry)));
     }
 
     @Override
@@ -124,11 +163,15 @@ final class WorldMeters implements Statistics.Listener {
                 .register(registry));
     }
 
-    private void add(Supplier<Meter> registration) {
+    /** Null if this world's meters have left the registry. */
+    private <M extends Meter> @Nullable M add(Supplier<M> registration) {
         synchronized (BOUND) {
-            if (BOUND.get(series) == this) {
-                registered.add(registration.get());
+            if (BOUND.get(series) != this) {
+                return null;
             }
+            M meter = registration.get();
+            registered.add(meter);
+            return meter;
         }
     }
 

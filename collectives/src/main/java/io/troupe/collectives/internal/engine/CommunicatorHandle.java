@@ -13,6 +13,7 @@ import io.troupe.runtime.internal.rank.ChannelOperation;
 import io.troupe.runtime.internal.rank.Contexts;
 import io.troupe.runtime.internal.rank.LocalRank;
 import io.troupe.runtime.internal.rank.Members;
+import io.troupe.runtime.internal.request.CallSites;
 import io.troupe.runtime.internal.request.Failure;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class CommunicatorHandle {
     private final Movements movements;
     private final Reductions reductions;
     private final CommunicatorActor actor;
+    private final CallSites sites;
 
     /** Lets a call on a closed communicator throw at once. The actor refuses one that races with the closing. */
     private volatile @Nullable Failure whyClosed;
@@ -51,6 +53,7 @@ public final class CommunicatorHandle {
         this.place = new Place(channel.rank(), hosts, around.sources(), around.destinations(), around.cartesian());
         this.movements = new Movements(place, neighbours != null);
         this.reductions = new Reductions(place.rank(), place.size());
+        this.sites = new CallSites(world.rank().environment().clock());
         this.actor = new CommunicatorActor(channel, planner, place, () -> onDeparture.run(), why -> whyClosed = why);
     }
 
@@ -118,6 +121,10 @@ public final class CommunicatorHandle {
         return reductions;
     }
 
+    CallSites sites() {
+        return sites;
+    }
+
     CommunicatorActor actor() {
         return actor;
     }
@@ -130,6 +137,7 @@ public final class CommunicatorHandle {
     /** Makes a call without blocking. */
     public <T extends ChannelOperation> T begin(T call) {
         rank().progress().submit(startOf(call));
+        call.noteSite(sites);
         return call;
     }
 

@@ -1,9 +1,9 @@
 package io.troupe.collectives.internal.engine;
 
+import io.troupe.runtime.internal.rank.ChannelOperation;
 import io.troupe.runtime.internal.rank.LocalCommand;
 import io.troupe.runtime.internal.rank.LocalRank;
 import io.troupe.runtime.internal.rank.RankActor;
-import io.troupe.runtime.internal.request.Operation;
 import io.troupe.runtime.internal.request.Reply;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ abstract sealed class PersistentActor extends RankActor<PersistentActor.Command>
     sealed interface Command extends LocalCommand {}
 
     /** The answer is the call that it starts. */
-    record Start(Reply<Operation> reply) implements Command {}
+    record Start(Reply<ChannelOperation> reply) implements Command {}
 
     /** The transfers of a schedule's round are done. */
     record Advance(ScheduleRun run) implements Command {}
@@ -33,7 +33,7 @@ abstract sealed class PersistentActor extends RankActor<PersistentActor.Command>
         CLOSED
     }
 
-    private @Nullable Operation latest;
+    private @Nullable ChannelOperation latest;
     private boolean closed;
     private boolean finished;
 
@@ -42,7 +42,7 @@ abstract sealed class PersistentActor extends RankActor<PersistentActor.Command>
     }
 
     /** Starts the call once more, or throws if its communicator or world has closed. */
-    abstract Operation launch();
+    abstract ChannelOperation launch();
 
     abstract void onClose();
 
@@ -71,7 +71,7 @@ abstract sealed class PersistentActor extends RankActor<PersistentActor.Command>
         return latest == null || latest.isDone() ? State.INACTIVE : State.ACTIVE;
     }
 
-    private Operation onStart() {
+    private ChannelOperation onStart() {
         latest = switch (state()) {
             case INACTIVE -> launch();
             case ACTIVE ->

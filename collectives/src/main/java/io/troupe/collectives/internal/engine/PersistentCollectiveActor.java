@@ -4,10 +4,10 @@ import io.troupe.collectives.internal.call.Arguments;
 import io.troupe.collectives.internal.call.Signatures;
 import io.troupe.runtime.TroupeException.Reason;
 import io.troupe.runtime.internal.rank.Channel;
+import io.troupe.runtime.internal.rank.ChannelOperation;
 import io.troupe.runtime.internal.rank.ChannelOwner;
 import io.troupe.runtime.internal.rank.CollectiveCall;
 import io.troupe.runtime.internal.request.Failure;
-import io.troupe.runtime.internal.request.Operation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +55,7 @@ final class PersistentCollectiveActor extends PersistentActor implements Channel
     }
 
     @Override
-    Operation launch() {
+    ChannelOperation launch() {
         ScheduleRun run = new ScheduleRun(channel, arguments);
         if (whyClosed != null) {
             throw whyClosed.report(run.describe());

@@ -5,6 +5,7 @@ import io.troupe.runtime.PersistentRequest;
 import io.troupe.runtime.Status;
 import io.troupe.runtime.internal.progress.Progress;
 import io.troupe.runtime.internal.rank.ChannelOperation;
+import io.troupe.runtime.internal.request.CallSites;
 import io.troupe.runtime.internal.request.Operation;
 import io.troupe.runtime.internal.request.Reply;
 import io.troupe.runtime.internal.request.StageOperation;
@@ -15,11 +16,13 @@ import java.util.function.Supplier;
 /** The callers' side of a persistent request. It stands for the start that its actor accepted last. */
 public final class PersistentHandle implements PersistentRequest {
     private final Progress progress;
+    private final CallSites sites;
     private final PersistentActor actor;
     private volatile Operation latest;
 
-    private PersistentHandle(Progress progress, PersistentActor actor) {
-        this.progress = progress;
+    private PersistentHandle(CommunicatorHandle communicator, PersistentActor actor) {
+        this.progress = communicator.rank().progress();
+        this.sites = communicator.sites();
         this.actor = actor;
         this.latest = StageOperation.done(progress);
     }
@@ -27,14 +30,14 @@ public final class PersistentHandle implements PersistentRequest {
     public static PersistentRequest ofMessages(CommunicatorHandle communicator, Supplier<ChannelOperation> calls) {
         PersistentMessageActor actor = new PersistentMessageActor(communicator, calls);
         actor.spawn();
-        return new PersistentHandle(communicator.rank().progress(), actor);
+        return new PersistentHandle(communicator, actor);
     }
 
     public static PersistentRequest ofCollective(CommunicatorHandle communicator, Supplier<Arguments> arguments) {
         PersistentCollectiveActor actor =
                 communicator.orRefuse(() -> new PersistentCollectiveActor(communicator, arguments.get()));
         communicator.begin(actor.preparation(communicator.channel()));
-        return new PersistentHandle(communicator.rank().progress(), actor);
+        return new PersistentHandle(communicator, actor);
     }
 
     public Operation latest() {
@@ -43,8 +46,10 @@ public final class PersistentHandle implements PersistentRequest {
 
     @Override
     public PersistentRequest start() {
-        Reply<Operation> reply = new Reply<>(progress);
-        latest = reply.ask(() -> actor.tell(new PersistentActor.Start(reply)));
+        Reply<ChannelOperation> reply = new Reply<>(progress);
+        ChannelOperation call = reply.ask(() -> actor.tell(new PersistentActor.Start(reply)));
+        call.noteSite(sites);
+        latest = call;
         return this;
     }
 

@@ -1,7 +1,6 @@
 package io.troupe.collectives.internal.engine;
 
 import io.troupe.runtime.internal.rank.ChannelOperation;
-import io.troupe.runtime.internal.request.Operation;
 import java.util.function.Supplier;
 
 /** A persistent send or receive. It starts through its communicator's actor, to keep its place among the other messages. */
@@ -23,7 +22,7 @@ final class PersistentMessageActor extends PersistentActor {
     }
 
     @Override
-    Operation launch() {
+    ChannelOperation launch() {
         ChannelOperation call = calls.get();
         communicator.actor().tell(communicator.startOf(call));
         return call;

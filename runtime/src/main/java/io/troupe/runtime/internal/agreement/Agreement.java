@@ -199,8 +199,13 @@ final class Agreement {
         others().forEach(member -> members.send(member, ballot));
     }
 
+    /** Whether it has said that it takes no part. */
+    boolean hasClosed(int member) {
+        return out.get(member) || members.hasDeparted(member);
+    }
+
     private boolean isGone(int member) {
-        return out.get(member) || members.isRemoved(member) || members.hasDeparted(member);
+        return hasClosed(member) || members.isRemoved(member);
     }
 
     private IntStream others() {

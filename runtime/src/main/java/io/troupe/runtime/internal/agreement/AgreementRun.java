@@ -47,6 +47,7 @@ final class AgreementRun implements Agreement.Membership {
         if (resumes) {
             call = next;
             ticksOfCall = 0;
+            waitLogged = false;
         }
         return resumes;
     }
@@ -88,9 +89,32 @@ final class AgreementRun implements Agreement.Membership {
         deliver();
         ticksOfCall++;
         if (isActive()) {
+            logWaitForVerdict();
             Stream.concat(waitingFor().stream().filter(this::isLost), disputed())
                     .distinct()
                     .forEach(this::awaitVerdictOn);
+        }
+    }
+
+    /** Once for each call, so that a program which seems stuck says why long before a stall report does. */
+    private void logWaitForVerdict() {
+        if (waitLogged || call.isDone()) {
+            return;
+        }
+        List<Integer> undecided = IntStream.range(0, channel.size())
+                .filter(member -> !isRemoved(member))
+                .filter(member -> isLost(member) || isUnreachable(member) || agreement.hasClosed(member))
+                .boxed()
+                .toList();
+        if (!undecided.isEmpty()) {
+            waitLogged = true;
+            int first = undecided.get(0);
+            LOG.warn(
+                    "{} waits for the cluster's verdict on {}, which {}{}",
+                    call.describe(),
+                    channel.peers().nameOf(first),
+                    isLost(first) ? "is lost" : isUnreachable(first) ? "is unreachable" : "has closed the communicator",
+                    undecided.size() == 1 ? "" : ", and on " + (undecided.size() - 1) + " more");
         }
     }
 
@@ -102,13 +126,6 @@ final class AgreementRun implements Agreement.Membership {
 
     private void awaitVerdictOn(int member) {
         channel.localRank().evict(worldRank(member));
-        if (!waitLogged && ticksOfCall > 1) {
-            waitLogged = true;
-            LOG.info(
-                    "{} waits for the cluster to remove {}",
-                    call.describe(),
-                    channel.peers().nameOf(member));
-        }
         if (ticksOfCall > patienceTicks && !detector.awaitsClusterVerdicts() && isUnreachable(member)) {
             call.fail(channel.peers()
                     .blame(

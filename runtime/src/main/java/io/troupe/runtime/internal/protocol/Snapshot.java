@@ -36,7 +36,7 @@ public record Snapshot(
      * @param on the ranks that it needs next; empty if they are too many to list
      * @param any whether one of those is enough
      * @param resource what it wants from the one rank that it needs, which others may hold; or empty
-     * @param site where the waiting thread called Troupe, or empty
+     * @param site where the program awaits it and where it started it, such as "at Job.java:12"; or empty
      */
     public record Wait(
             String name,

@@ -1,6 +1,8 @@
 package io.troupe.runtime.internal.rank;
 
 import io.troupe.runtime.TroupeException.Reason;
+import io.troupe.runtime.internal.request.CallSite;
+import io.troupe.runtime.internal.request.CallSites;
 import io.troupe.runtime.internal.request.Failure;
 import io.troupe.runtime.internal.request.Operation;
 import java.util.EnumSet;
@@ -27,6 +29,7 @@ public abstract class ChannelOperation extends Operation {
     private long startedNanos;
     private long @Nullable [] observations;
     private @Nullable Failure abandonedEarly;
+    private @Nullable CallSite site;
 
     protected ChannelOperation(Channel channel) {
         super(channel.localRank().progress());
@@ -57,6 +60,22 @@ public abstract class ChannelOperation extends Operation {
         } else if (!isDone()) {
             giveUp(why);
         }
+    }
+
+    /** On the thread that has just made the call without blocking. A report reads the site only much later. */
+    public final void noteSite(CallSites sites) {
+        if (!isDone()) {
+            site = sites.here(likeness());
+        }
+    }
+
+    public final @Nullable CallSite site() {
+        return site;
+    }
+
+    /** The same for calls that may well come from one place in a program. */
+    long likeness() {
+        return kind().hashCode();
     }
 
     public final long startedNanos() {

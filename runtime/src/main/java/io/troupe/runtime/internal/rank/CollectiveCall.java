@@ -95,6 +95,11 @@ public abstract class CollectiveCall extends ChannelOperation {
         return number;
     }
 
+    @Override
+    final long likeness() {
+        return 31 * signature.call() + signature.bytes();
+    }
+
     public final Signature signature() {
         return signature;
     }

@@ -29,9 +29,15 @@ public final class Statistics implements CallObserver {
     private static final Duration CENSUS_INTERVAL = Duration.ofSeconds(1);
     private static final int MAX_SAMPLED_CALLS = 64;
 
-    /** Told of each new total, under the lock. */
+    /** Told of each new total and of each call's time, under the lock. */
     public interface Listener {
         void onCalls(Sort sort, Totals totals);
+
+        /** A call has ended after this long. */
+        void onLatency(Sort sort, long nanos);
+
+        /** Comes soon after calls have ended, and again for as long as it returns false. */
+        boolean flush();
 
         void onPeer(int worldRank, AtomicLong waitedNanos);
     }
@@ -88,13 +94,16 @@ public final class Statistics implements CallObserver {
     @Override
     public void ended(ChannelOperation call, long startedNanos) {
         inProgress.remove(call);
-        Totals sums = totals.computeIfAbsent(new Sort(call.kind(), call.failure() != null), sort -> {
+        long nanos = System.nanoTime() - startedNanos;
+        Sort ofCall = new Sort(call.kind(), call.failure() != null);
+        listener.onLatency(ofCall, nanos);
+        Totals sums = totals.computeIfAbsent(ofCall, sort -> {
             Totals fresh = new Totals(new AtomicLong(), new AtomicLong(), new AtomicLong());
             listener.onCalls(sort, fresh);
             return fresh;
         });
         sums.bytes().addAndGet(call.bytes());
-        sums.nanos().addAndGet(System.nanoTime() - startedNanos);
+        sums.nanos().addAndGet(nanos);
         sums.calls().incrementAndGet();
     }
 
@@ -110,7 +119,8 @@ public final class Statistics implements CallObserver {
         awaited.clear(rank.rank());
         awaited.stream().forEach(peer -> waitedFor(peer).addAndGet(elapsed));
         sampledNanos = now;
-        sampling = !inProgress.isEmpty() && later(SAMPLE_INTERVAL, this::sample);
+        boolean flushed = listener.flush();
+        sampling = !(flushed && inProgress.isEmpty()) && later(SAMPLE_INTERVAL, this::sample);
     }
 
     private AtomicLong waitedFor(int peer) {

@@ -16,6 +16,7 @@ import io.troupe.runtime.internal.rank.CollectiveCall;
 import io.troupe.runtime.internal.rank.LocalRank;
 import io.troupe.runtime.internal.rank.Members;
 import io.troupe.runtime.internal.request.AnyOf;
+import io.troupe.runtime.internal.request.CallSite;
 import io.troupe.runtime.internal.request.Operation;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -151,7 +152,7 @@ final class CallInspector {
                 on.size() > MAX_RANKS ? List.of() : inWorld(channel, on),
                 call.waitsForAny(),
                 call.awaitedResource(),
-                siteOf(held.thread));
+                placesOf(held));
     }
 
     private Stream<Position> positionIn(CollectiveId id) {
@@ -182,11 +183,28 @@ final class CallInspector {
                 .toList();
     }
 
-    /** The innermost frame that is the program's own. */
+    /** Where the call is awaited and where it was started, as far as each is known and says something. */
+    private static String placesOf(Held held) {
+        String awaited = siteOf(held.thread);
+        CallSite start = held.call.site();
+        String started = start == null ? "" : siteOf(Stream.of(start.stack().getStackTrace()));
+        List<String> places = new ArrayList<>();
+        if (!awaited.isEmpty()) {
+            places.add("at " + awaited);
+        }
+        if (start != null && !started.isEmpty() && (awaited.isEmpty() || (start.exact() && !started.equals(awaited)))) {
+            places.add((start.exact() ? "started at " : "probably started at ") + started);
+        }
+        return String.join(", ", places);
+    }
+
     private static String siteOf(@Nullable Thread thread) {
-        return Stream.ofNullable(thread)
-                .flatMap(running -> Stream.of(running.getStackTrace()))
-                .filter(frame -> !TROUPES_OWN.matcher(frame.getClassName()).matches())
+        return siteOf(Stream.ofNullable(thread).flatMap(running -> Stream.of(running.getStackTrace())));
+    }
+
+    /** The innermost frame that is the program's own. */
+    private static String siteOf(Stream<StackTraceElement> stack) {
+        return stack.filter(frame -> !TROUPES_OWN.matcher(frame.getClassName()).matches())
                 .findFirst()
                 .map(frame -> clip(Objects.requireNonNullElse(frame.getFileName(), frame.getClassName()) + ":"
                         + frame.getLineNumber()))

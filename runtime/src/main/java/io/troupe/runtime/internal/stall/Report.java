@@ -169,7 +169,7 @@ final class Report {
         String pending = snapshot.waits().stream()
                 .filter(wait -> wait.hold() == Snapshot.Hold.BACKGROUND && !wait.any())
                 .findFirst()
-                .map(wait -> ", with " + wait.call() + " in progress")
+                .map(wait -> ", with " + wait.call() + " in progress" + site(wait))
                 .orElse("");
         if (snapshot.finished().isEmpty()) {
             return now + pending;
@@ -188,7 +188,7 @@ final class Report {
     }
 
     private static String site(Wait wait) {
-        return wait.site().isEmpty() ? "" : ", at " + wait.site();
+        return wait.site().isEmpty() ? "" : ", " + wait.site();
     }
 
     private static String seconds(long nanos) {
