@@ -7,12 +7,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.troupe.datatypes.Data;
 import io.troupe.datatypes.Datatype;
 import io.troupe.datatypes.Op;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -90,6 +94,22 @@ class ConcatenatedDataTest {
                             .isEqualTo(-1);
                 });
             }
+        });
+    }
+
+    @Test
+    @EnabledForJreRange(minVersion = 22)
+    void aSegmentIsData() {
+        SharedCluster.run(RANKS, world -> {
+            FloatBuffer weights = ByteBuffer.allocateDirect(8)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asFloatBuffer()
+                    .put(0, new float[] {1, 2});
+            Object model = Class.forName("java.lang.foreign.MemorySegment")
+                    .getMethod("ofBuffer", Buffer.class)
+                    .invoke(null, weights);
+            world.allreduce(Data.ofSegment(model, Datatype.FLOAT), Op.SUM);
+            assertThat(weights).isEqualTo(FloatBuffer.wrap(new float[] {3, 6}));
         });
     }
 
