@@ -60,7 +60,7 @@ final class LaunchedLoops {
 
     /** All members run one program, so their loops are named by their order. */
     private static synchronized String nextName() {
-        return joined == 0 ? "loop" : "loop-" + (joined + 1);
+        return joined == 0 ? "main" : "main-" + (joined + 1);
     }
 
     private static synchronized void countJoined() {

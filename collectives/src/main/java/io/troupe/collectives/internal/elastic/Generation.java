@@ -1,5 +1,6 @@
 package io.troupe.collectives.internal.elastic;
 
+import io.troupe.runtime.internal.rank.WorldActor;
 import io.troupe.collectives.internal.algorithm.Planner;
 import io.troupe.collectives.internal.algorithm.streamed.TreeSum;
 import io.troupe.collectives.internal.call.Arguments;
@@ -106,7 +107,12 @@ final class Generation {
                                 rank -> staying.contains(roster.members().get(rank))));
     }
 
-    /** Fails any call in progress. The result completes when what this rank has sent has arrived, or cannot. */
+    /** For a world that has carried nothing, and may name members that are gone. */
+void discard(String reason) {
+world.rank().actor().post(new WorldActor.Halt(reason));
+}
+
+/** Fails any call in progress. The result completes when what this rank has sent has arrived, or cannot. */
     CompletionStage<?> leave(String reason) {
         world.leave(reason);
         return world.rank().departure().ended();

@@ -28,7 +28,7 @@ final class Generations {
 
     /** {@code onConnected} must lead to {@link #onConnected}. */
     void open(JoinedWorld world, BiConsumer<Generation, @Nullable Failure> onConnected) {
-        leave(connecting, REPLACED);
+        discardConnecting(REPLACED);
         Generation next = new Generation(world);
         connecting = next;
         next.connect(failure -> onConnected.accept(next, failure));
@@ -43,7 +43,7 @@ final class Generations {
             leave(ready, REPLACED);
             ready = next;
         } else {
-            leave(next, "its links could not be made");
+            next.discard("its links could not be made");
             replace.accept(next.id());
         }
     }
@@ -77,14 +77,20 @@ final class Generations {
     /** The result completes when what this member has sent in its current world has arrived, or cannot. */
     CompletableFuture<Void> leaveAll() {
         String reason = "it has left the loop";
-        leave(connecting, reason);
+        discardConnecting(reason);
         leave(ready, reason);
         return current == null
                 ? CompletableFuture.completedFuture(null)
                 : current.leave(reason).thenRun(() -> {}).toCompletableFuture();
     }
 
-    private static void leave(@Nullable Generation generation, String reason) {
+    private void discardConnecting(String reason) {
+if (connecting != null) {
+connecting.discard(reason);
+}
+}
+
+private static void leave(@Nullable Generation generation, String reason) {
         if (generation != null) {
             generation.leave(reason);
         }

@@ -427,7 +427,7 @@ final class LoopActor extends ProgressActor<LoopActor.Command> implements Member
     private void onCommandAfterEnd(Command command) {
         hasLeft |= command instanceof Left;
         if (command instanceof Opened opened) {
-            opened.world.leave("it has left the loop");
+            new Generation(opened.world).discard("it has left the loop");
         } else if (command instanceof Close close) {
             untilLeft.add(() -> close.call.end(null));
         } else if (command instanceof OfProgram late) {

@@ -21,7 +21,10 @@ public final class WorldActor extends RankActor<WorldActor.Command> {
     /** The rank is to leave now, whatever it is doing. */
     public record Leave(String reason, boolean nodeEnds) implements Command {}
 
-    public record ViewChanged(ClusterView view) implements Command {}
+    /** As {@link Leave}, but it neither waits nor makes a link to say so. */
+public record Halt(String reason) implements Command {}
+
+public record ViewChanged(ClusterView view) implements Command {}
 
     public record Checked(ControlMessage.Check check) implements Command {}
 
@@ -83,7 +86,9 @@ public final class WorldActor extends RankActor<WorldActor.Command> {
             rank.onRemoved(removed.rank, "its node no longer has this world");
         } else if (command instanceof Depart depart) {
             rank.departure().depart(depart.call);
-        } else if (command instanceof Leave leave) {
+        } else if (command instanceof Halt halt) {
+rank.departure().halt(halt.reason);
+} else if (command instanceof Leave leave) {
             rank.departure().leave(leave.reason, false, leave.nodeEnds);
         }
     }
