@@ -131,11 +131,12 @@ resize() { helm upgrade "$release" "$here/troupe" --reuse-values --set "ranks=$1
 
 # The hash must be that of an undisturbed run. Index 0 is the one to lose, as it began the loop.
 scenario_elastic() {
-  local model=(train --steps "${ELASTIC_STEPS:-8000}" --hidden 256 --log-every 10) result
-  install_job 2 "${model[@]}" --with --set elastic=true
+  local model=(train --steps $((patience * 6)) --log-every 10) result
+  install_job 2 "${model[@]}" --pause 100 --with --set elastic=true
   await_members 2
   kubectl delete "$(pod_of 0)" >/dev/null
   await "the deleted pod to come back" prints 'Joined at step [1-9]' log_of 0
+  expect "$(kubectl exec "$(pod_of 0)" -- cat /proc/1/cmdline | tr '\0' '\n')" '^--restarts=0*1'
   await_members 2
   resize 3
   await_members 3

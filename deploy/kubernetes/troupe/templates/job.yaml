@@ -20,10 +20,15 @@ spec:
   {{- if or .Values.restarts (gt (int .Values.ranks) 256) }}
   {{- fail "an elastic job has at most 256 ranks, and no restarts: it replaces its pods itself" }}
   {{- end }}
-  backoffLimitPerIndex: 1000
-  # The program's own failure would only come again. A pod that is killed, or finds the loop ended, has another status.
+  # A pod that is killed comes back any number of times, and one that cannot join (status 3) a few. The program's own
+  # failure would only come again.
+  backoffLimitPerIndex: 3
   podFailurePolicy:
     rules:
+      - action: Ignore
+        onPodConditions: [{type: DisruptionTarget}]
+      - action: Ignore
+        onExitCodes: {operator: In, values: [137, 143]}
       - action: FailJob
         onExitCodes: {operator: In, values: [1, 2]}
   # Every member that gets to the end has the whole result.
@@ -53,7 +58,8 @@ spec:
             {{- if .Values.elastic }}
             {{- /* A Job's pods cannot be changed, so nothing here depends on their number. The first pod of index 0 begins the loop. */}}
             - --elastic
-            - --restarts=$(POD_FAILURES)
+            {{- /* Only whether it is 0 matters. The second count is empty until there is one. */}}
+            - --restarts=$(POD_FAILURES)$(POD_KILLS)
             - --seed={{ include "troupe.domain" . }}
             {{- else }}
             - --size={{ int .Values.ranks }}
@@ -72,6 +78,8 @@ spec:
             {{- if .Values.elastic }}
             - name: POD_FAILURES
               valueFrom: {fieldRef: {fieldPath: "metadata.annotations['batch.kubernetes.io/job-index-failure-count']"}}
+            - name: POD_KILLS
+              valueFrom: {fieldRef: {fieldPath: "metadata.annotations['batch.kubernetes.io/job-index-ignored-failure-count']"}}
             {{- end }}
             {{- with .Values.env }}
             {{- toYaml . | nindent 12 }}

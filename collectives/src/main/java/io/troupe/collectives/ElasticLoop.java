@@ -90,7 +90,7 @@ public final class ElasticLoop implements AutoCloseable {
         }
 
         /**
-         * One member saves the state in this file at this interval, and when it closes. If the file exists and no member is
+         * One member saves the state in this file at this interval. If the file exists and no member is
          * running the loop, the loop resumes from it. All members should see the same file.
          *
          * @throws IllegalArgumentException unless the interval is from 0 to 100 days, and the path has a file name
@@ -106,8 +106,8 @@ public final class ElasticLoop implements AutoCloseable {
             return new Options(shards, Optional.of(file), interval);
         }
 
-        LoopSpec spec(String name, int size, LoopState state, Supplier<Optional<List<NodeId>>> seeds) {
-            return new LoopSpec(name, size, shards, state, checkpoint, interval, seeds);
+        LoopSpec spec(String name, int size, boolean fixed, LoopState state, Supplier<Optional<List<NodeId>>> seeds) {
+            return new LoopSpec(name, size, fixed, shards, state, checkpoint, interval, seeds);
         }
     }
 
@@ -135,6 +135,7 @@ public final class ElasticLoop implements AutoCloseable {
      *
      * @throws TroupeException if the loop has ended or cannot be found within {@code troupe.join-timeout}, if its shards or the
      *     shape of its state differ, or if the checkpoint is damaged
+     * @throws IllegalStateException if this is an elastic job, and has joined its one loop already
      * @throws IllegalArgumentException if there is no state, or some is read-only
      */
     public static ElasticLoop join(Options options, Data... state) {

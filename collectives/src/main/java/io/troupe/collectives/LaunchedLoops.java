@@ -25,7 +25,12 @@ final class LaunchedLoops {
 
     /** Where a loop runs. {@code onClosed} follows each that does. */
     private record Place(
-            LoopHost host, int size, Supplier<Optional<List<NodeId>>> seeds, Runnable onJoined, Runnable onClosed) {}
+            LoopHost host,
+            int size,
+            boolean fixed,
+            Supplier<Optional<List<NodeId>>> seeds,
+            Runnable onJoined,
+            Runnable onClosed) {}
 
     private static @Nullable Place elastic;
     private static int joined;
@@ -36,7 +41,7 @@ final class LaunchedLoops {
         Place place = place();
         LoopMember member;
         try {
-            member = new LoopMember(place.host, options.spec(nextName(), place.size, state, place.seeds));
+            member = new LoopMember(place.host, options.spec(nextName(), place.size, place.fixed, state, place.seeds));
         } catch (RuntimeException | Error refused) {
             place.onClosed.run();
             throw refused;
@@ -58,7 +63,7 @@ final class LaunchedLoops {
         return loop;
     }
 
-    /** All members run one program, so their loops are named by their order. */
+    /** All ranks of a fixed job run one program, so their loops are named by their order. */
     private static synchronized String nextName() {
         return joined == 0 ? "main" : "main-" + (joined + 1);
     }
@@ -68,6 +73,10 @@ final class LaunchedLoops {
     }
 
     private static synchronized Place place() {
+        if (elastic != null && joined > 0) {
+            throw new IllegalStateException(
+                    "an elastic job has one loop, as a replacement could not know the result of an earlier one; make its phases steps of one loop");
+        }
         if (elastic != null) {
             return elastic;
         }
@@ -79,6 +88,7 @@ final class LaunchedLoops {
             return new Place(
                     joinedWorld.loopHost(),
                     world.size(),
+                    true,
                     LoopSpec.NO_SEEDS,
                     () -> {},
                     settings.isEmpty() ? world::close : () -> {});
@@ -90,6 +100,7 @@ final class LaunchedLoops {
         elastic = new Place(
                 node.loopHost(),
                 settings.get().rank() < settings.get().size() ? settings.get().size() : 0,
+                false,
                 () -> node.seeds(launcher.members()),
                 launcher::joinedLoop,
                 launcher::closing);

@@ -222,7 +222,7 @@ public final class Troupe implements Extension {
      *     state, all of it writable
      */
     public CompletionStage<ElasticLoop> joinLoop(String name, int size, ElasticLoop.Options options, Data... state) {
-        LoopSpec spec = options.spec(name, size, new LoopState(List.of(state)), LoopSpec.NO_SEEDS);
+        LoopSpec spec = options.spec(name, size, /* fixed= */ false, new LoopState(List.of(state)), LoopSpec.NO_SEEDS);
         LoopHost host = node.loopHost();
         CompletableFuture<ElasticLoop> made = CompletableFuture.supplyAsync(
                 () -> new ElasticLoop(new LoopMember(host, spec), host, () -> {}),

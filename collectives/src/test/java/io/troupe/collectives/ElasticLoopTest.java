@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -270,6 +271,19 @@ class ElasticLoopTest {
                 .isInstanceOf(IllegalStateException.class);
         members.get(0).close();
         assertThat(LoopMembers.failureOf(waiting).reason()).isEqualTo(Reason.CLOSED);
+        try (ElasticLoop other = members.get(1)) {
+            assertThat(LoopMembers.count(other, new long[1], 1)).isEqualTo(66);
+        }
+    }
+
+    @Test
+    void anInterruptedTaskEndsOnlyItsOwnMember() {
+        List<ElasticLoop> members = LoopMembers.onAll(2, node -> loop.join(node, 2, TWELVE, Data.of(new long[1])));
+        CompletionStage<Void> interrupted = members.get(0).sumAsync(new long[1], (shard, part) -> {
+            throw new InterruptedException();
+        });
+        assertThat(LoopMembers.failureOf(interrupted.toCompletableFuture()).reason())
+                .isEqualTo(Reason.INTERRUPTED);
         try (ElasticLoop other = members.get(1)) {
             assertThat(LoopMembers.count(other, new long[1], 1)).isEqualTo(66);
         }

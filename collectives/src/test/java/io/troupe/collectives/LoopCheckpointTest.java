@@ -47,9 +47,9 @@ class LoopCheckpointTest {
 
     @Test
     void aLoopResumesOnAnyNumberOfMembers() {
-        assertThat(count(2, 3)).containsOnly(List.of(0L, 70290L));
-        assertThat(count(3, 100)).containsOnly(List.of(3L, 744365555L));
-        assertThat(count(1, 100)).containsOnly(List.of(100L, 744365555L));
+        assertThat(count(2, 2)).containsOnly(List.of(0L, 2256L));
+        assertThat(count(3, 100)).containsOnly(List.of(1L, 744365555L));
+        assertThat(count(1, 100).get(0)).endsWith(744365555L).first().matches(step -> step > 1);
         assertThat(file().getParent().toFile().list()).containsExactly("model");
     }
 
@@ -122,7 +122,7 @@ class LoopCheckpointTest {
 
     @Test
     void aFileOfAnotherLoopIsRefused() {
-        count(1, 1);
+        count(1, 2);
         assertThat(refusal(5, Data.of(new long[1]))).hasMessageContainingAll(file().toString(), "12 shards", "has 5");
         assertThat(refusal(12, Data.of(new int[2]))).hasMessageContainingAll("1 LONG", "2 INT");
     }

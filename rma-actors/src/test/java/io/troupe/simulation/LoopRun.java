@@ -92,7 +92,7 @@ final class LoopRun implements Scenario {
         LoopState both = new LoopState(List.of(Data.of(state), Data.of(weights)));
         LoopMember loop = new LoopMember(
                 cluster.loopHost(index),
-                new LoopSpec("loop", size, SHARDS, both, Optional.empty(), Duration.ZERO, LoopSpec.NO_SEEDS));
+                new LoopSpec("loop", size, false, SHARDS, both, Optional.empty(), Duration.ZERO, LoopSpec.NO_SEEDS));
         try {
             loop.join();
             events.note("node " + index + " has joined at step " + loop.step());

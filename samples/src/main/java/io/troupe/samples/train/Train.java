@@ -13,6 +13,7 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,12 @@ public final class Train {
     private long logEvery = 100;
 
     @Option(
+            names = "--pause",
+            paramLabel = "MILLIS",
+            description = "A rest after each step, which leaves time to add or kill a member.")
+    private int pauseMillis;
+
+    @Option(
             names = "--checkpoint",
             paramLabel = "FILE",
             description = "Save the model here, and resume from it if it exists.")
@@ -77,6 +84,7 @@ public final class Train {
         require("--hidden", job.hidden, 1, MAX_HIDDEN);
         require("--log-every", job.logEvery, 0, Long.MAX_VALUE);
         require("--checkpoint-every", job.checkpointSeconds, 0, TimeUnit.DAYS.toSeconds(1));
+        require("--pause", job.pauseMillis, 0, 1000);
         return job;
     }
 
@@ -124,6 +132,7 @@ public final class Train {
                             scale * gradient[weights.length],
                             loop.members()));
                 }
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pauseMillis));
             }
         }
         out.accept(String.format(

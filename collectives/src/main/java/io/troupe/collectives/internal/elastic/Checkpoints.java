@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** When a member saves the state, if it is its turn: at once, then at intervals in the background, and as it closes. */
+/** When a member saves the state, if it is its turn: at once, then at intervals in the background, and as it leaves on a signal. */
 final class Checkpoints {
 
     private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);

@@ -1,6 +1,5 @@
 package io.troupe.collectives.internal.elastic;
 
-import io.troupe.runtime.internal.rank.WorldActor;
 import io.troupe.collectives.internal.algorithm.Planner;
 import io.troupe.collectives.internal.algorithm.streamed.TreeSum;
 import io.troupe.collectives.internal.call.Arguments;
@@ -15,6 +14,7 @@ import io.troupe.runtime.internal.protocol.Member;
 import io.troupe.runtime.internal.protocol.Roster;
 import io.troupe.runtime.internal.rank.Contexts;
 import io.troupe.runtime.internal.rank.Members;
+import io.troupe.runtime.internal.rank.WorldActor;
 import io.troupe.runtime.internal.request.Failure;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -108,11 +108,11 @@ final class Generation {
     }
 
     /** For a world that has carried nothing, and may name members that are gone. */
-void discard(String reason) {
-world.rank().actor().post(new WorldActor.Halt(reason));
-}
+    void discard(String reason) {
+        world.rank().actor().post(new WorldActor.Halt(reason));
+    }
 
-/** Fails any call in progress. The result completes when what this rank has sent has arrived, or cannot. */
+    /** Fails any call in progress. The result completes when what this rank has sent has arrived, or cannot. */
     CompletionStage<?> leave(String reason) {
         world.leave(reason);
         return world.rank().departure().ended();

@@ -85,12 +85,12 @@ final class Generations {
     }
 
     private void discardConnecting(String reason) {
-if (connecting != null) {
-connecting.discard(reason);
-}
-}
+        if (connecting != null) {
+            connecting.discard(reason);
+        }
+    }
 
-private static void leave(@Nullable Generation generation, String reason) {
+    private static void leave(@Nullable Generation generation, String reason) {
         if (generation != null) {
             generation.leave(reason);
         }

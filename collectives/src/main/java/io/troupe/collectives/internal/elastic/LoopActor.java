@@ -43,6 +43,9 @@ final class LoopActor extends ProgressActor<LoopActor.Command> implements Member
         LoopCall call();
     }
 
+    /** The program waits for its first state. */
+    record Join(LoopCall call, MembershipRequest request) implements OfProgram {}
+
     /** The program is between steps, and waits for the state of the members that are furthest on. */
     record CatchUp(LoopCall call) implements OfProgram {}
 
@@ -126,9 +129,8 @@ final class LoopActor extends ProgressActor<LoopActor.Command> implements Member
     }
 
     /** Under the lock. */
-    void start(MembershipRequest request) {
+    void spawn() {
         host.environment().supervisor().tell(new WorldActor.Spawn("loop-" + STARTED.incrementAndGet(), this));
-        host.memberships().accept(new MembershipCommand.Join(request, this));
     }
 
     /** From any thread. */
@@ -165,6 +167,9 @@ final class LoopActor extends ProgressActor<LoopActor.Command> implements Member
         } else if (command instanceof Contribute contribute) {
             call = contribute.call;
             contribution = contribute;
+        } else if (command instanceof Join join) {
+            call = join.call;
+            host.memberships().accept(new MembershipCommand.Join(join.request, this));
         } else if (command instanceof CatchUp catchUp) {
             call = catchUp.call;
             activity = Position.Activity.WAITS;

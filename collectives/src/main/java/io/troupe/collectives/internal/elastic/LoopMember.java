@@ -23,7 +23,13 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The program's side of a member: it runs the tasks, and is all that reads or writes the state. */
+/**
+ * The program's side of a member: it runs the tasks, and is all that reads or writes the state.
+ *
+ * <p>The state <em>before a step</em> is what it is at the last call of {@code step()} before that step's sum, or else as the sum
+ * begins. Nobody can tell which call is the last, so each makes a copy while one is wanted, and the sum hands it on. A state that no
+ * sum follows is never handed on: an exception may have left it half changed.
+ */
 public final class LoopMember {
 
     /** What the program does for one shard. */
@@ -58,10 +64,13 @@ public final class LoopMember {
     /** What catching up has brought. Each {@code step()} restores it, in case the last step's update follows the first. */
     private @Nullable View restored;
 
-    private final StateCopies copies;
-    private final Runnable join;
+    private boolean leavesNext;
+    private boolean wantsCopy;
+    private @Nullable View copy;
 
-    /** Reads the checkpoint, if there is one. Nothing else happens until {@link #join}. */
+    private final MembershipRequest request;
+
+    /** Reads the checkpoint, if there is one. It must then be {@linkplain #join joined} or closed. */
     public LoopMember(LoopHost host, LoopSpec spec) {
         Environment environment = host.environment();
         Optional<CheckpointFile> file =
@@ -70,13 +79,13 @@ public final class LoopMember {
         Snapshot startState = saved.orElseGet(
                 () -> spec.size() == 0 ? null : new Snapshot(0, spec.state().copy(null)));
         this.spec = spec;
-        this.copies = new StateCopies(spec.state());
+
         this.progress = environment.progress();
         this.self = environment.control().self().toString();
         this.actor =
                 new LoopActor(host, spec.name(), spec.shards(), spec.state().bytes(), startState);
         this.checkpoints = file.map(checked -> new Checkpoints(checked, spec.checkpointInterval(), environment));
-        MembershipRequest request = new MembershipRequest(
+        this.request = new MembershipRequest(
                 spec.name(),
                 List.of(
                         new Candidate.Term("the number of shards", String.valueOf(spec.shards())),
@@ -84,21 +93,21 @@ public final class LoopMember {
                                 "the shape of the state", spec.state().shape())),
                 spec.size(),
                 saved.isPresent(),
+                spec.fixed(),
                 spec.seeds(),
                 actor::step);
-        this.join = () -> actor.start(request);
+        progress.execute(actor::spawn);
     }
 
     /** Waits until this member has the loop's step and state. */
     public void join() {
-        progress.execute(join);
-        catchUp("join");
+        catchUp("join", call -> new LoopActor.Join(call, request));
         restored = null;
     }
 
-    private void catchUp(String call) {
+    private void catchUp(String call, Function<LoopCall, LoopActor.Command> command) {
         waitsForState = true;
-        if (ask(call, LoopActor.CatchUp::new) instanceof LoopCall.Restore restore) {
+        if (ask(call, command) instanceof LoopCall.Restore restore) {
             restored = restore.state().bytes();
             spec.state().restore(restored);
             step.set(restore.state().step());
@@ -118,11 +127,13 @@ public final class LoopMember {
         try {
             if (isBehind) {
                 isBehind = false;
-                catchUp("step");
+                catchUp("step", LoopActor.CatchUp::new);
             } else if (restored != null) {
                 spec.state().restore(restored);
             } else {
-                copies.onStep(step.get());
+                leavesNext |= exiting;
+                wantsCopy |= leavesNext && saves;
+                copy = wantsCopy ? spec.state().copy(copy) : null;
             }
             return step.get();
         } finally {
@@ -137,8 +148,8 @@ public final class LoopMember {
             throw new IllegalStateException("the loop \"" + spec.name() + "\" is in another call already");
         }
         try {
-            if (exiting) {
-                close(copies.insteadOfSum(step.get()));
+            if (leavesNext) {
+                close(takeState());
                 throw Failure.of(Reason.CLOSED, "this member has left the loop, as its process is exiting")
                         .report(describe("sum"));
             }
@@ -154,7 +165,7 @@ public final class LoopMember {
 
     private <A> void sum(Parts<A> own, View into, Task<A> task) {
         Sum sum = new Sum(into.element(), into.bytes(), spec.state().hashAt(step.get()));
-        Snapshot state = copies.atSum(step.get(), sum.stateHash());
+        Snapshot state = takeState();
         if (savesNext && state != null && !closed.get()) {
             checkpoints.orElseThrow().save(state);
         }
@@ -171,9 +182,19 @@ public final class LoopMember {
         isBehind = done.isBehind();
         saves = done.saves() && checkpoints.isPresent();
         savesNext = saves && checkpoints.orElseThrow().isDue();
-        copies.want(done.givesState() || savesNext, done.givesState() || saves);
+        leavesNext = exiting;
+        wantsCopy = done.givesState() || savesNext || (leavesNext && saves);
         counts.members().set(done.members());
         step.incrementAndGet();
+    }
+
+    /** Null if no copy is wanted. */
+    private @Nullable Snapshot takeState() {
+        Snapshot state =
+                wantsCopy ? new Snapshot(step.get(), copy == null ? spec.state().copy(null) : copy) : null;
+        wantsCopy = false;
+        copy = null;
+        return state;
     }
 
     @SuppressWarnings("unchecked") // Each entry's key and value are of one type of array.
@@ -192,14 +213,29 @@ public final class LoopMember {
         try {
             task.run(shard, part);
         } catch (Throwable thrown) {
+            String what = "the task for shard " + shard + " of step " + step + " threw ";
+            Reason reason = Reason.OP_FAILED;
             if (thrown instanceof InterruptedException) {
                 Thread.currentThread().interrupt();
+                reason = Reason.INTERRUPTED;
+            } else if (closed.get() || isJvmExiting()) {
+                // Whoever is ending this member may have closed what the task uses, which is no fault of the loop's.
+                reason = Reason.CLOSED;
             }
-            String what = "the task for shard " + shard + " of step " + step + " threw ";
-            ControlMessage.LoopFailure forOthers =
-                    new ControlMessage.LoopFailure(Reason.PEER_FAILED, "on " + self + ", " + what + traceOf(thrown));
-            Failure why = new Failure(Reason.OP_FAILED, Failure.NO_PEER, what + thrown, thrown);
+            ControlMessage.LoopFailure forOthers = reason == Reason.OP_FAILED
+                    ? new ControlMessage.LoopFailure(Reason.PEER_FAILED, "on " + self + ", " + what + traceOf(thrown))
+                    : null;
+            Failure why = new Failure(reason, Failure.NO_PEER, what + thrown, thrown);
             ask("sum", call -> new LoopActor.Quit(call, why, forOthers));
+        }
+    }
+
+    private static boolean isJvmExiting() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+            return false;
+        } catch (IllegalStateException shutdownInProgress) {
+            return true;
         }
     }
 
@@ -216,15 +252,7 @@ public final class LoopMember {
 
     /** From any thread. A call in progress fails. */
     public void close() {
-        if (inCall.getAndSet(true)) {
-            close(null);
-            return;
-        }
-        try {
-            close(closed.get() ? null : copies.atClose(step.get()));
-        } finally {
-            inCall.set(false);
-        }
+        close(null);
     }
 
     private void close(@Nullable Snapshot state) {
@@ -237,7 +265,7 @@ public final class LoopMember {
             // There is nobody left to tell.
         }
         try {
-            checkpoints.ifPresent(saved -> saved.finish(saves ? state : null));
+            checkpoints.ifPresent(saved -> saved.finish(state != null && saves ? state : null));
         } finally {
             left.complete(null);
         }

@@ -12,11 +12,13 @@ import java.util.function.Supplier;
  * A checked wish to join a loop.
  *
  * @param size as {@link MembershipRequest#size}
+ * @param fixed as {@link MembershipRequest#fixed}
  * @param seeds as {@link MembershipRequest#seeds}
  */
 public record LoopSpec(
         String name,
         int size,
+        boolean fixed,
         int shards,
         LoopState state,
         Optional<Path> checkpoint,

@@ -71,10 +71,6 @@ public final class LoopState {
         return hash(bytes / slices * slice, slice == slices - 1 ? bytes : bytes / slices * (slice + 1));
     }
 
-    long hash() {
-        return hash(0, bytes);
-    }
-
     private long hash(long from, long end) {
         CRC32C checksum = new CRC32C();
         for (long at = from; at < end; at += buffer.capacity()) {

@@ -2,11 +2,11 @@ package io.troupe.runner.cli;
 
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
-import io.troupe.runner.ipc.RunnerMessage;
 import io.troupe.runner.jvm.ClassPath;
 import io.troupe.runner.jvm.Release;
 import io.troupe.runner.node.Addresses;
 import io.troupe.runner.node.FailureReporter;
+import io.troupe.runner.node.MemberStatus;
 import io.troupe.runner.node.Network;
 import io.troupe.runner.node.NodeIdentity;
 import io.troupe.runner.node.Secret;
@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
 /** {@code troupe node}. The program runs in this JVM, so a container's limits and signals reach it directly. */
 @Command(name = "node", description = "Run one rank of a job that spans hosts.", sortOptions = false)
 public final class NodeCommand implements Callable<Integer> {
-    private static final int LOOP_ENDED = 3;
+
     private static final String JOIN_TIMEOUT = "troupe.join-timeout";
     private static final String SECRET_FILE = "troupe.node.secret-file";
 
@@ -132,7 +132,11 @@ public final class NodeCommand implements Callable<Integer> {
                     : NodeIdentity.of(rank, size, seed, System.getenv());
             configure(identity);
             program.program()
-                    .run(uncaught -> reporter.report(identity.rank(), uncaught), this::statusOf, gracePeriod.value());
+                    .run(
+                            uncaught -> reporter.report(identity.rank(), uncaught),
+                            uncaught ->
+                                    elastic ? MemberStatus.of(identity, uncaught) : UncaughtExceptions.status(uncaught),
+                            gracePeriod.value());
             return ExitCode.OK;
         } catch (UsageException | ConfigException e) {
             reporter.report(String.valueOf(e.getMessage()));
@@ -141,13 +145,6 @@ public final class NodeCommand implements Callable<Integer> {
             reporter.report(String.valueOf(e.getMessage()));
             return ExitCode.SOFTWARE;
         }
-    }
-
-    /** A member that the loop ended without has a status of its own, so that a scheduler need not fail the job for it. */
-    private int statusOf(RunnerMessage uncaught) {
-        return elastic && uncaught.kind() == RunnerMessage.Kind.PEER_FAILED
-                ? LOOP_ENDED
-                : UncaughtExceptions.status(uncaught);
     }
 
     private void configure(NodeIdentity identity) throws IOException, InterruptedException {
@@ -159,6 +156,9 @@ public final class NodeCommand implements Callable<Integer> {
         System.setProperty("troupe.node.rank", Integer.toString(identity.rank()));
         System.setProperty("troupe.node.size", Integer.toString(identity.size()));
         System.setProperty("troupe.node.elastic", Boolean.toString(elastic));
+        if (elastic) {
+            System.setProperty("troupe.node.launcher", MemberStatus.class.getName());
+        }
         if (joinTimeout != null) {
             System.setProperty(JOIN_TIMEOUT, joinTimeout.toMillis() + "ms");
         }

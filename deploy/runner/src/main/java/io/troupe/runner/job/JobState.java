@@ -70,15 +70,15 @@ final class JobState {
                         .isPresent();
     }
 
-    /** A replacement that finds the loop ended has done no wrong. */
+    /** A replacement that cannot join, perhaps because the loop has ended, is no reason to end the others. */
     private boolean isForgiven(RankFailure failure) {
         return switch (onLoss) {
             case END -> false;
             case KEEP_GOING -> failure.kind() == Kind.DIED;
             case REPLACE ->
                 failure.kind() == Kind.DIED
-                        || (failure.kind() == Kind.PEER_FAILED
-                                && !rank(failure.rank()).joined());
+                        || (!rank(failure.rank()).joined()
+                                && (failure.rank() >= size || failure.kind() == Kind.PEER_FAILED));
         };
     }
 

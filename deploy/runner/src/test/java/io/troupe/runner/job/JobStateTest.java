@@ -103,7 +103,7 @@ class JobStateTest {
         exits(0, 137);
         assertThat(state.needsReplacing(state.rank(0))).isTrue();
         int late = state.add();
-        says(late, WELCOME, LISTENING, PEER_FAILED);
+        says(late, WELCOME, LISTENING, RunnerMessage.Kind.THREW);
         exits(1, 0);
         assertThat(state.mustEnd() || state.isOver()).isFalse();
 

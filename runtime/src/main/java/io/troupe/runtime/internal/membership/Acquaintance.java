@@ -28,6 +28,7 @@ final class Acquaintance {
     long waitingSinceNanos = NEVER;
 
     private final Timing timing;
+    private final boolean fixed;
 
     /** It was running, and could hear this member, at this time. */
     private long echoNanos = NEVER;
@@ -40,7 +41,9 @@ final class Acquaintance {
     private @Nullable Heartbeat lastSent;
     private boolean owesHeartbeat;
 
-    Acquaintance(Heartbeat first, Timing timing) {
+    /** One that is {@code fixed} stays alive through any silence, once it has been. */
+    Acquaintance(Heartbeat first, Timing timing, boolean fixed) {
+        this.fixed = fixed;
         this.node = first.from();
         this.ticket = first.standing().ticket();
         this.last = first;
@@ -65,7 +68,7 @@ final class Acquaintance {
 
     /** It has to echo a heartbeat sent from now on, and soon. If no link can be made to it, it is not tried for a while. */
     void doubt(boolean cannotConnect, long nowNanos) {
-        if (!isDoubted()) {
+        if (!isDoubted() && !fixed) {
             doubtedNanos = nowNanos;
             owesHeartbeat = true;
         }
@@ -76,7 +79,7 @@ final class Acquaintance {
 
     /** Returns whether that has changed. */
     boolean updateAlive(long nowNanos) {
-        boolean alive = nowNanos - echoNanos < timing.silence()
+        boolean alive = (nowNanos - echoNanos < timing.silence() || (fixed && echoNanos != NEVER))
                 && nowNanos - barredNanos >= BARRED_NANOS
                 && !(isDoubted() && nowNanos - doubtedNanos >= timing.answer());
         boolean changed = alive != isAlive();

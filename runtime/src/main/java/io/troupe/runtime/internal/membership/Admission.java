@@ -57,7 +57,7 @@ final class Admission {
 
     /** The fewest members with which this one would start the loop. */
     int quorum(long nowNanos) {
-        if (request.resumes() && nowNanos - runningNanos >= 2 * timing.silence()) {
+        if (request.resumes() && !request.fixed() && nowNanos - runningNanos >= 2 * timing.silence()) {
             return 1;
         }
         boolean mayStart = request.size() > 0

@@ -137,7 +137,7 @@ public final class Membership {
         }
         if (member == null || isNew) {
             forgetAddressOf(heartbeat.from());
-            member = new Acquaintance(heartbeat, timing);
+            member = new Acquaintance(heartbeat, timing, request.fixed());
             known.put(member.node, member);
         }
         admission.onHeartbeat(heartbeat, nowNanos);

@@ -14,6 +14,8 @@ import java.util.function.Supplier;
  * @param terms what must be equal on all members, besides the node's settings
  * @param size with how many members this one may begin the loop at step 0; or 0 if it never may
  * @param resumes whether it has a checkpoint, from which it can run the loop if nobody else does
+ * @param fixed whether the members are the ranks of a job, which may wait for each other in other calls. They begin together, and
+ *     none is left behind without the cluster's verdict.
  * @param seeds where to look for members besides the node's cluster; it must not block
  * @param step the member's own, or negative while it has no state; any thread may ask
  */
@@ -22,6 +24,7 @@ public record MembershipRequest(
         List<Candidate.Term> terms,
         int size,
         boolean resumes,
+        boolean fixed,
         Supplier<Optional<List<NodeId>>> seeds,
         LongSupplier step) {
 

@@ -22,9 +22,9 @@ public final class WorldActor extends RankActor<WorldActor.Command> {
     public record Leave(String reason, boolean nodeEnds) implements Command {}
 
     /** As {@link Leave}, but it neither waits nor makes a link to say so. */
-public record Halt(String reason) implements Command {}
+    public record Halt(String reason) implements Command {}
 
-public record ViewChanged(ClusterView view) implements Command {}
+    public record ViewChanged(ClusterView view) implements Command {}
 
     public record Checked(ControlMessage.Check check) implements Command {}
 
@@ -87,8 +87,8 @@ public record ViewChanged(ClusterView view) implements Command {}
         } else if (command instanceof Depart depart) {
             rank.departure().depart(depart.call);
         } else if (command instanceof Halt halt) {
-rank.departure().halt(halt.reason);
-} else if (command instanceof Leave leave) {
+            rank.departure().halt(halt.reason);
+        } else if (command instanceof Leave leave) {
             rank.departure().leave(leave.reason, false, leave.nodeEnds);
         }
     }
