@@ -18,5 +18,6 @@
     <module>mpi-compat</module>
     <module>runner</module>
     <module>pekko</module>
+    <module>spark</module>
   </modules>
 </project>

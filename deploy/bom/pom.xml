@@ -59,6 +59,11 @@
         <artifactId>troupe-rma-actors-pekko</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.troupe</groupId>
+        <artifactId>troupe-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -21,7 +21,7 @@ class DocumentationTest {
     @Test
     void everyJavaBlockIsAnExcerptOfASourceFile() throws IOException {
         List<String> sources = new ArrayList<>();
-        for (Path source : files("(deploy/)?[^/.]+/src/.*\\.java")) {
+        for (Path source : files("(deploy/(examples/)?)?[^/.]+/src/.*\\.java")) {
             sources.add(unindented(Files.readString(source)));
         }
         List<Path> pages = files("(README|CONTRIBUTING)\\.md|docs/.*\\.md");
