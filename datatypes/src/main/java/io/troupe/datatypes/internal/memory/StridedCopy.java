@@ -46,6 +46,7 @@ public final class StridedCopy {
         }
     }
 
+    /** Both sides have the same primitive, and at least one is an array. */
     private static void column(
             Memory from, long fromAt, long fromStride, Memory to, long toAt, long toStride, int width, int count) {
         Primitive type = from.primitive;
@@ -53,8 +54,8 @@ public final class StridedCopy {
         int t = type.index(toAt);
         int fromStep = type.index(fromStride);
         int toStep = type.index(toStride);
-        if (width == type.size() && from.isArrayOf(type) && to.isArrayOf(type)) {
-            ArrayColumns.copy(from.store, f, fromStep, to.store, t, toStep, count);
+        if (!from.raw() || (width == 1 && from.isArrayOf(type) && to.isArrayOf(type))) {
+            TypedColumns.copy(from.store, f, fromStep, to.store, t, toStep, count);
         } else if (from.store instanceof byte[] in && to.store instanceof byte[] out) {
             Words.column(in, f, fromStep, out, t, toStep, width, count);
         } else if (from.store instanceof MappedByteBuffer in && to.store instanceof byte[] out) {
