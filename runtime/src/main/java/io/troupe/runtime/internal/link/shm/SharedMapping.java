@@ -46,16 +46,20 @@ public final class SharedMapping {
     public static SharedMapping create(Path path, RingSize size, Token token) throws IOException {
         var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
         try (FileChannel file = FileChannel.open(path, Set.of(CREATE_NEW, READ, WRITE), ownerOnly)) {
-            // A full disk fails a write cleanly, whereas touching a hole in a mapping would crash the thread.
-            ByteBuffer zeros = ByteBuffer.allocate(64 << 10);
-            for (int left = fileBytes(size); left > 0; ) {
-                left -= file.write(zeros.clear().limit(Math.min(left, zeros.capacity())));
-            }
+            fill(file, fileBytes(size));
             SharedMapping created = new SharedMapping(file, size, CREATOR, token);
             token.writeTo(created.mapping.duplicate());
             return created;
         } catch (UnsupportedOperationException e) {
             throw new IOException("the file system of " + path.getParent() + " has no owner-only files", e);
+        }
+    }
+
+    /** Writes zeros. A full disk fails a write cleanly, whereas touching a hole in a mapping would crash the thread. */
+    public static void fill(FileChannel file, long bytes) throws IOException {
+        ByteBuffer zeros = ByteBuffer.allocate(64 << 10);
+        for (long left = bytes; left > 0; ) {
+            left -= file.write(zeros.clear().limit((int) Math.min(left, zeros.capacity())));
         }
     }
 
