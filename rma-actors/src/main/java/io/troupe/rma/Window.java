@@ -7,6 +7,9 @@ import io.troupe.collectives.internal.engine.Creation;
 import io.troupe.datatypes.Data;
 import io.troupe.datatypes.Op;
 import io.troupe.datatypes.internal.access.Internals;
+import io.troupe.rma.internal.mapping.Allocation;
+import io.troupe.rma.internal.mapping.HostFiles;
+import io.troupe.rma.internal.mapping.WindowFile;
 import io.troupe.rma.internal.origin.Locking;
 import io.troupe.rma.internal.origin.WindowCall;
 import io.troupe.rma.internal.protocol.Access;
@@ -17,14 +20,16 @@ import io.troupe.runtime.TroupeException.Reason;
 import io.troupe.runtime.internal.request.Operation;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Memory that each rank of a communicator opens to the others, as in MPI's one-sided communication. An actor on each rank
- * applies every operation on that rank's memory, so each is atomic element by element, those of one origin apply in order,
+ * Memory that each rank of a communicator opens to the others, as in MPI's one-sided communication. One actor at a time
+ * applies operations to a rank's memory, so each is atomic element by element, those of one origin apply in order,
  * and a target need make no call. Any thread may use a window; its epochs and locks belong to the rank.
  *
  * <p>Operations are made inside an epoch, which {@link #fence}, {@link #start}, {@link #lock} or {@link #lockAll} opens.
@@ -44,9 +49,9 @@ public final class Window implements AutoCloseable {
 
     private final AsyncWindow async;
     private final Group group;
-    private final @Nullable ByteBuffer allocated;
+    private final @Nullable Allocation allocated;
 
-    private Window(WindowHandle handle, Group group, @Nullable ByteBuffer allocated) {
+    private Window(WindowHandle handle, Group group, @Nullable Allocation allocated) {
         this.handle = handle;
         this.accesses = new Accesses(handle);
         this.async = new AsyncWindow(handle, accesses);
@@ -82,26 +87,27 @@ public final class Window implements AutoCloseable {
     }
 
     /**
-     * As {@link #create(Communicator, Data, int)}, over fresh zeroed memory, which {@link #buffer()} gives. If this rank
-     * runs out of direct memory, the other ranks' calls fail too.
+     * As {@link #create(Communicator, Data, int)}, over fresh zeroed memory, which {@link #buffer()} and {@link #memory()}
+     * give. If there is room in shared memory, the ranks of a host map each other's, and need no message for an operation.
+     * Otherwise it is direct memory, and if this rank runs out of that, the other ranks' calls fail too.
      */
-    public static Window allocate(Communicator ranks, int bytes, int displacementUnit) {
-        return overFresh(ranks, bytes, displacementUnit).get();
+    public static Window allocate(Communicator ranks, long bytes, int displacementUnit) {
+        return overFresh(ranks, bytes, displacementUnit, Creation::get);
     }
 
     /** As {@link #allocate}, without blocking. */
-    public static CompletionStage<Window> allocateAsync(Communicator ranks, int bytes, int displacementUnit) {
-        return overFresh(ranks, bytes, displacementUnit).stage();
+    public static CompletionStage<Window> allocateAsync(Communicator ranks, long bytes, int displacementUnit) {
+        return overFresh(ranks, bytes, displacementUnit, Creation::stage);
     }
 
     /** Makes a window with no memory, to which each rank may {@link #attach} some. Collective. */
     public static Window dynamic(Communicator ranks) {
-        return creation(ranks, WindowMemory::dynamic, null).get();
+        return creation(ranks, WindowMemory::dynamic, null, null).get();
     }
 
     /** As {@link #dynamic}, without blocking. */
     public static CompletionStage<Window> dynamicAsync(Communicator ranks) {
-        return creation(ranks, WindowMemory::dynamic, null).stage();
+        return creation(ranks, WindowMemory::dynamic, null, null).stage();
     }
 
     private static int elementBytes(Communicator ranks, Data memory) {
@@ -110,25 +116,43 @@ public final class Window implements AutoCloseable {
     }
 
     private static Creation<Window> over(Communicator ranks, Data memory, int unit) {
-        return creation(ranks, () -> WindowMemory.fixed(Internals.of(memory), unit), null);
+        return creation(ranks, () -> WindowMemory.fixed(Internals.of(memory), unit), null, null);
     }
 
-    private static Creation<Window> overFresh(Communicator ranks, int bytes, int unit) {
-        ByteBuffer buffer;
+    private static <T> T overFresh(Communicator ranks, long bytes, int unit, Function<Creation<Window>, T> start) {
+        WindowFile file;
+        Allocation memory;
         try {
-            buffer = ByteBuffer.allocateDirect(bytes).order(ByteOrder.LITTLE_ENDIAN);
+            file = new HostFiles(Communicators.handleOf(ranks).channel()).create(bytes);
+            memory = file == null ? Allocation.direct(bytes) : file.memory();
         } catch (IllegalArgumentException | OutOfMemoryError e) {
             ranks.refuse("a window of " + bytes + " bytes cannot be allocated: " + e);
             throw e;
         }
-        return creation(ranks, () -> WindowMemory.fixed(Internals.of(Data.of(buffer)), unit), buffer);
+        Runnable discard = file == null ? () -> {} : file::unlink;
+        try {
+            Creation<Window> creation =
+                    creation(ranks, () -> WindowMemory.fixed(Internals.of(memory.data()), unit), memory, file);
+            creation.then(() -> {
+                if (creation.failure() != null) {
+                    discard.run();
+                }
+            });
+            return start.apply(creation);
+        } catch (RuntimeException | Error e) {
+            discard.run();
+            throw e;
+        }
     }
 
     private static Creation<Window> creation(
-            Communicator ranks, Supplier<WindowMemory> memory, @Nullable ByteBuffer allocated) {
+            Communicator ranks,
+            Supplier<WindowMemory> memory,
+            @Nullable Allocation allocated,
+            @Nullable WindowFile file) {
         Group group = ranks.group();
         return WindowHandle.create(
-                Communicators.handleOf(ranks), memory, handle -> new Window(handle, group, allocated));
+                Communicators.handleOf(ranks), memory, file, handle -> new Window(handle, group, allocated));
     }
 
     /** This rank, as in the communicator that made the window. */
@@ -155,13 +179,30 @@ public final class Window implements AutoCloseable {
     /**
      * This rank's memory, as a new direct, little-endian buffer over it.
      *
-     * @throws IllegalStateException unless {@link #allocate} made the window
+     * @throws IllegalStateException unless {@link #allocate} made the window, and the memory is under 2 GiB
      */
     public ByteBuffer buffer() {
+        List<ByteBuffer> buffers = allocation().buffers();
+        if (buffers.size() > 1) {
+            throw new IllegalStateException("the memory of " + this + " is too large for one buffer; use memory()");
+        }
+        return buffers.get(0).duplicate().order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /**
+     * This rank's memory of any size, as bytes over which {@link Data#at} lays any type.
+     *
+     * @throws IllegalStateException unless {@link #allocate} made the window
+     */
+    public Data memory() {
+        return allocation().data();
+    }
+
+    private Allocation allocation() {
         if (allocated == null) {
             throw new IllegalStateException(this + " did not allocate its memory");
         }
-        return allocated.duplicate().order(ByteOrder.LITTLE_ENDIAN);
+        return allocated;
     }
 
     /**
@@ -225,7 +266,7 @@ public final class Window implements AutoCloseable {
         long[] old = new long[1];
         Access access =
                 accesses.compareAndSwap(one(expected), one(replacement), Data.of(old), Target.at(rank, displacement));
-        await(async.request("compareAndSwap", access));
+        awaitServing(async.request("compareAndSwap", access));
         return old[0];
     }
 
@@ -233,7 +274,7 @@ public final class Window implements AutoCloseable {
     public long fetchAndAdd(int rank, long displacement, long delta) {
         long[] old = new long[1];
         Access access = accesses.fetchAndOp(one(delta), Data.of(old), Target.at(rank, displacement), Op.SUM);
-        await(async.request("fetchAndAdd", access));
+        awaitServing(async.request("fetchAndAdd", access));
         return old[0];
     }
 

@@ -5,7 +5,11 @@ import io.troupe.collectives.internal.call.Signatures;
 import io.troupe.collectives.internal.engine.CommunicatorHandle;
 import io.troupe.collectives.internal.engine.Creation;
 import io.troupe.datatypes.Data;
+import io.troupe.datatypes.internal.access.Internals;
 import io.troupe.datatypes.internal.view.View;
+import io.troupe.rma.internal.mapping.HostFiles;
+import io.troupe.rma.internal.mapping.WindowFile;
+import io.troupe.rma.internal.origin.MappedTarget;
 import io.troupe.rma.internal.origin.OriginActor;
 import io.troupe.rma.internal.origin.WindowCall;
 import io.troupe.rma.internal.protocol.MemoryInfo;
@@ -17,42 +21,79 @@ import io.troupe.runtime.internal.rank.ChannelOperation;
 import io.troupe.runtime.internal.request.CallSites;
 import io.troupe.runtime.internal.request.Operation;
 import io.troupe.runtime.internal.request.Reply;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The callers' side of a window: what never changes, and the way to its two actors. */
 final class WindowHandle {
     final Channel channel;
+
+    /** The memories that this rank has mapped, by rank. */
+    final Map<Integer, WindowFile> files;
 
     private final List<MemoryInfo> memories;
     private final WindowRouter router;
     private final CallSites sites;
     private volatile boolean closed;
 
-    private WindowHandle(CommunicatorHandle parent, String label, WindowMemory memory, List<MemoryInfo> memories) {
+    private WindowHandle(
+            CommunicatorHandle parent,
+            String label,
+            WindowMemory memory,
+            List<MemoryInfo> memories,
+            Map<Integer, WindowFile> files) {
         this.channel = new Channel(
                 parent.rank(),
                 parent.channel().members(),
                 parent.rank().roster().name() + "/" + label,
                 Signatures.NAMES);
         this.memories = memories;
+        this.files = files;
         this.sites = new CallSites(parent.rank().environment().clock());
-        this.router = new WindowRouter(channel, parent, memory, () -> closed = true);
+        Map<Integer, MappedTarget> mapped = new HashMap<>();
+        files.forEach((rank, file) -> {
+            View bytes = Internals.of(file.memory().data());
+            mapped.put(
+                    rank,
+                    new MappedTarget(
+                            WindowMemory.fixed(bytes, memories.get(rank).unit()), file.guard()));
+        });
+        WindowFile ownFile = files.get(channel.rank());
+        this.router = new WindowRouter(channel, parent, memory, ownFile, mapped, () -> {
+            closed = true;
+            if (ownFile != null) {
+                // A rank that could not open the file has left it its name.
+                ownFile.unlink();
+            }
+        });
     }
 
-    /** The collective that makes a window. If {@code memory} throws, it fails the other ranks' calls too. */
+    /**
+     * The collective that makes a window. If {@code memory} throws, it fails the other ranks' calls too.
+     *
+     * @param file what holds the memory, if other ranks can map it
+     */
     static Creation<Window> create(
-            CommunicatorHandle parent, Supplier<WindowMemory> memory, Function<WindowHandle, Window> wrap) {
+            CommunicatorHandle parent,
+            Supplier<WindowMemory> memory,
+            @Nullable WindowFile file,
+            Function<WindowHandle, Window> wrap) {
         return parent.orRefuse(() -> {
             WindowMemory own = memory.get();
+            MemoryInfo info = file == null ? own.info() : own.info().in(file.name());
             long[] all = new long[MemoryInfo.WORDS * parent.channel().size()];
             return new Creation<>(
                     parent,
-                    parent.movements().allgather(Kind.WINDOW, Data.of(own.info().encode()), Data.of(all)),
+                    parent.movements().allgather(Kind.WINDOW, Data.of(info.encode()), Data.of(all)),
                     made -> {
-                        WindowHandle handle = new WindowHandle(parent, made.label(), own, decode(all));
+                        List<MemoryInfo> memories = decode(all);
+                        WindowHandle handle = new WindowHandle(
+                                parent, made.label(), own, memories, map(parent.channel(), memories, file));
                         handle.channel.open(made.parent(), handle.router);
                         parent.rank().spawn("window-target", handle.router.target);
                         parent.rank().spawn("window-origin", handle.router.origin);
@@ -60,6 +101,18 @@ final class WindowHandle {
                     },
                     Window::close);
         });
+    }
+
+    private static Map<Integer, WindowFile> map(Channel ranks, List<MemoryInfo> memories, @Nullable WindowFile own) {
+        Map<Integer, WindowFile> files = new HashMap<>();
+        HostFiles host = new HostFiles(ranks);
+        for (int rank = 0; rank < memories.size(); rank++) {
+            WindowFile file = rank == ranks.rank() ? own : host.open(rank, memories.get(rank));
+            if (file != null) {
+                files.put(rank, file);
+            }
+        }
+        return files;
     }
 
     private static List<MemoryInfo> decode(long[] words) {

@@ -1,6 +1,8 @@
 package io.troupe.rma;
 
 import io.troupe.collectives.internal.engine.CommunicatorHandle;
+import io.troupe.rma.internal.mapping.WindowFile;
+import io.troupe.rma.internal.origin.MappedTarget;
 import io.troupe.rma.internal.origin.OriginActor;
 import io.troupe.rma.internal.server.TargetActor;
 import io.troupe.rma.internal.server.WindowMemory;
@@ -11,6 +13,8 @@ import io.troupe.runtime.internal.rank.ChannelOwner;
 import io.troupe.runtime.internal.request.Failure;
 import io.troupe.runtime.internal.wire.Envelope;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Hands the events of a window's channel to its two actors, under the progress lock. */
 final class WindowRouter implements ChannelOwner {
@@ -20,10 +24,16 @@ final class WindowRouter implements ChannelOwner {
     private final WindowTransport transport;
     private final Runnable onClosed;
 
-    WindowRouter(Channel channel, CommunicatorHandle parent, WindowMemory memory, Runnable onClosed) {
+    WindowRouter(
+            Channel channel,
+            CommunicatorHandle parent,
+            WindowMemory memory,
+            @Nullable WindowFile ownFile,
+            Map<Integer, MappedTarget> mapped,
+            Runnable onClosed) {
         this.transport = new WindowTransport(channel, this::onMessage);
-        this.target = new TargetActor(channel, memory, transport);
-        this.origin = new OriginActor(channel, parent, transport, target);
+        this.target = new TargetActor(channel, memory, ownFile == null ? null : ownFile.guard(), transport);
+        this.origin = new OriginActor(channel, parent, transport, target, mapped);
         this.onClosed = onClosed;
     }
 

@@ -200,7 +200,7 @@ class OperationsTest {
     void largeOperationsOnPairsAreCutAtWholeElements() {
         int pairs = 20_000;
         CLUSTER.run(2, world -> {
-            try (Window window = Window.allocate(world, 16 * pairs, 16)) {
+            try (Window window = Window.allocate(world, 16L * pairs, 16)) {
                 ByteBuffer offered = ByteBuffer.allocate(16 * pairs).order(ByteOrder.LITTLE_ENDIAN);
                 IntStream.range(0, pairs)
                         .forEach(i -> offered.putDouble(16 * i, i % 2 - 0.5).putInt(16 * i + 8, i));

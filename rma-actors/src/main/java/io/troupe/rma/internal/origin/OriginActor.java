@@ -19,6 +19,7 @@ import io.troupe.runtime.internal.request.Operation;
 import io.troupe.runtime.internal.request.Reply;
 import io.troupe.runtime.internal.request.StageOperation;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,12 @@ public final class OriginActor extends RankActor<OriginActor.Command> {
     private @Nullable Failure whyClosed;
     private boolean retired;
 
-    public OriginActor(Channel channel, CommunicatorHandle parent, WindowTransport transport, TargetActor ownTarget) {
+    public OriginActor(
+            Channel channel,
+            CommunicatorHandle parent,
+            WindowTransport transport,
+            TargetActor ownTarget,
+            Map<Integer, MappedTarget> mapped) {
         super(channel.localRank());
         this.channel = channel;
         this.transport = transport;
@@ -70,7 +76,7 @@ public final class OriginActor extends RankActor<OriginActor.Command> {
                 ScheduleEngine.sharing(channel, parent.planner(), parent.place(), run -> tell(new Advance(run)));
         this.epochs = new Epochs(channel.toString());
         this.queues = IntStream.range(0, channel.size())
-                .mapToObj(target -> new TargetQueue(target, channel, transport))
+                .mapToObj(target -> new TargetQueue(target, channel, transport, mapped.get(target)))
                 .toList();
         this.nothing = StageOperation.done(channel.localRank().progress());
     }

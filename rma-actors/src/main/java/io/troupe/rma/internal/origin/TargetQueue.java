@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The operations on their way to one target. They gather in batches, which are numbered from 1 as they are sealed. Batches
  * leave in order, each once the target has posted for its epoch and while the bytes in flight are within the limit. So an
- * early operation waits here, and costs its target nothing.
+ * early operation waits here, and costs its target nothing. An operation that would overtake none needs no batch if this
+ * rank has mapped the target's memory.
  */
 final class TargetQueue {
     private static final class Shipment {
@@ -51,6 +52,7 @@ final class TargetQueue {
     private final Channel channel;
     private final ChannelPeers peers;
     private final WindowTransport transport;
+    private final @Nullable MappedTarget mapped;
     private final int maxInFlightBytes;
     private final BatchWriter writer = new BatchWriter(this::onSealed);
     private final ArrayDeque<Shipment> unsent = new ArrayDeque<>(4);
@@ -73,11 +75,12 @@ final class TargetQueue {
     private @Nullable Failure failure;
     private boolean failureReported;
 
-    TargetQueue(int target, Channel channel, WindowTransport transport) {
+    TargetQueue(int target, Channel channel, WindowTransport transport, @Nullable MappedTarget mapped) {
         this.target = target;
         this.channel = channel;
         this.peers = channel.peers();
         this.transport = transport;
+        this.mapped = mapped;
         this.maxInFlightBytes = transport.maxInFlightBytes(target);
         this.failure = peers.isGone(target) ? peers.whyLeft(target) : null;
     }
@@ -132,20 +135,29 @@ final class TargetQueue {
     }
 
     void write(Access access) {
-        if (access.bytes() > 0) {
-            writer.write(access);
+        long applied = applyHere(access, null);
+        if (applied < access.bytes()) {
+            writer.write(access, applied);
         }
+    }
+
+    /** Returns how many of the operation's bytes need not be sent. */
+    private long applyHere(Access access, @Nullable Flush owner) {
+        boolean isNext =
+                failure == null && writer.isEmpty() && answered >= lastWithOperations && epochsStarted <= posts;
+        return mapped != null && isNext ? mapped.apply(access, why -> onRefusal(owner, why)) : 0;
     }
 
     /** Writes an operation into batches of its own, which the request then waits for. */
     void writeFor(Flush owner, Access access) {
-        if (access.bytes() > 0) {
+        owner.setBytes(access.bytes());
+        long applied = applyHere(access, owner);
+        if (applied < access.bytes()) {
             writer.seal();
             request = owner;
             try {
-                writer.write(access);
+                writer.write(access, applied);
                 owner.add(this, seal(), sealed);
-                owner.setBytes(access.bytes());
             } finally {
                 request = null;
             }
@@ -268,11 +280,11 @@ final class TargetQueue {
         shipment.batch.deliver(reply.body(), refused);
         Throwable fault = shipment.batch.fault();
         if (fault != null) {
-            onRefusal(shipment, Failure.local("an operation's buffer could not be used", fault));
+            onRefusal(shipment.request, Failure.local("an operation's buffer could not be used", fault));
         } else if (!refused.isEmpty()) {
             Refusal first = refused.get(0).refusal();
             onRefusal(
-                    shipment,
+                    shipment.request,
                     peers.blame(
                             target,
                             first.outOfRange() ? Reason.OUT_OF_RANGE : Reason.MISMATCH,
@@ -283,9 +295,9 @@ final class TargetQueue {
         settle();
     }
 
-    private void onRefusal(Shipment shipment, Failure why) {
-        if (shipment.request != null && !shipment.request.isDone()) {
-            shipment.request.note(why);
+    private void onRefusal(@Nullable Flush owner, Failure why) {
+        if (owner != null && !owner.isDone()) {
+            owner.note(why);
         } else if (refusal == null) {
             refusal = why;
             channel.localRank().unreported().add("an operation on " + channel, why);

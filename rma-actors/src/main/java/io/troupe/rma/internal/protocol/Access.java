@@ -26,4 +26,10 @@ public record Access(
         long bytes) {
     public static final Operator REPLACE = Operator.of(BuiltIn.REPLACE);
     public static final Operator NO_OP = Operator.of(BuiltIn.NO_OP);
+
+    /** How much of it is applied at a time: whole elements, as many as a batch holds. */
+    public int pieceBytes() {
+        return Format.MAX_PAYLOAD_BYTES
+                - Format.MAX_PAYLOAD_BYTES % layout.element().size();
+    }
 }

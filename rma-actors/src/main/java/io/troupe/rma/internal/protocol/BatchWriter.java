@@ -17,8 +17,12 @@ public final class BatchWriter {
         this.sealed = sealed;
     }
 
-    /** Throws IllegalArgumentException, having written nothing, if the target's type is too large to send. */
-    public void write(Access access) {
+    /**
+     * Writes an operation from its packed byte {@code from} on.
+     *
+     * @throws IllegalArgumentException having written nothing, if the target's type is too large to send
+     */
+    public void write(Access access, long from) {
         int type = types.codeOf(access.layout(), this);
         View expected = access.expected();
         if (expected != null) {
@@ -31,9 +35,8 @@ public final class BatchWriter {
             batch.endOperation(access.result(), 0, length);
             return;
         }
-        int piece = Format.MAX_PAYLOAD_BYTES
-                - Format.MAX_PAYLOAD_BYTES % access.layout().element().size();
-        for (long at = 0; at < access.bytes(); at += piece) {
+        int piece = access.pieceBytes();
+        for (long at = from; at < access.bytes(); at += piece) {
             writePiece(access, type, at, (int) Math.min(piece, access.bytes() - at));
         }
         if (access.bytes() > COPY_LIMIT_BYTES) {
@@ -97,6 +100,11 @@ public final class BatchWriter {
 
     private void bare(byte kind, int type) {
         withRoom(0, 0).header(kind, 0, type, 0, 0, 0, 0);
+    }
+
+    /** Whether all that was written has been sealed. */
+    public boolean isEmpty() {
+        return open == null;
     }
 
     /** Whether the unsealed batch, if there is one, needs the user's memory. */

@@ -2,51 +2,42 @@ package io.troupe.rma.internal.server;
 
 import io.troupe.datatypes.internal.layout.Layout;
 import io.troupe.datatypes.internal.view.View;
-import io.troupe.rma.internal.protocol.BatchReply;
 import io.troupe.rma.internal.protocol.Entry;
 import io.troupe.rma.internal.protocol.MessageBuffer;
 import io.troupe.rma.internal.protocol.Refusal;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a batch's operations to the window, one after another, which is what makes them atomic. */
+/** Applies operations to a window's memory. That one rank at a time does so is what makes them atomic. */
 public final class Applier {
+    private static final int WIDEST_ELEMENT = 16;
+
     private final WindowMemory memory;
-    private final MessageBuffer batch;
-    private final MessageBuffer reply;
-    private final List<BatchReply.Refused> refused = new ArrayList<>();
-    private int fetchedBytes;
+    private final MessageBuffer compared = MessageBuffer.of(2 * WIDEST_ELEMENT);
 
-    /** The reply has room for all that the batch fetches. */
-    public Applier(WindowMemory memory, MessageBuffer batch, MessageBuffer reply) {
+    public Applier(WindowMemory memory) {
         this.memory = memory;
-        this.batch = batch;
-        this.reply = reply;
     }
 
-    public List<BatchReply.Refused> refused() {
-        return refused;
-    }
-
-    public void apply(Entry.OnMemory operation) {
-        Refusal refusal;
+    /**
+     * Returns why the operation was refused, or null if it was applied.
+     *
+     * @param payloads holds what it sends, {@code offset} bytes further on than the operation says
+     * @param fetched takes what it fetches, from {@code fetchedAt} on
+     */
+    public @Nullable Refusal apply(Entry.OnMemory operation, View payloads, long offset, View fetched, long fetchedAt) {
         try {
-            refusal = tryToApply(operation);
+            return tryToApply(operation, payloads, offset, fetched, fetchedAt);
         } catch (IllegalArgumentException e) {
-            refusal = new Refusal(true, String.valueOf(e.getMessage()));
+            return new Refusal(true, String.valueOf(e.getMessage()));
         } catch (RuntimeException | InternalError e) {
-            refusal = new Refusal(false, "its memory cannot be used: " + e);
+            return new Refusal(false, "its memory cannot be used: " + e);
         }
-        if (refusal != null) {
-            refused.add(new BatchReply.Refused(operation.index(), refusal));
-        }
-        fetchedBytes += operation.fetches() ? operation.piece().length() : 0;
     }
 
     /** Each piece is checked against the whole operation's span, so that a refused one changes nothing. */
-    private @Nullable Refusal tryToApply(Entry.OnMemory operation) {
+    private @Nullable Refusal tryToApply(
+            Entry.OnMemory operation, View payloads, long offset, View fetched, long fetchedAt) {
         Entry.Piece piece = operation.piece();
         WindowMemory.Block block = memory.blockFor(piece);
         if (block == null) {
@@ -60,19 +51,23 @@ public final class Applier {
         long at = piece.at();
         int length = piece.length();
         if (operation.fetches()) {
-            View.copy(items, at, reply.data(), fetchedBytes, length);
+            View.copy(items, at, fetched, fetchedAt, length);
         }
         if (operation instanceof Entry.Update update && update.reducer() != null) {
-            update.reducer().combine(items, at, batch.data(), update.payloadAt(), items, at, length);
-        } else if (operation instanceof Entry.Swap swap && fetchedEquals(swap.payloadAt() + length, length)) {
-            View.copy(batch.data(), swap.payloadAt(), items, at, length);
+            update.reducer().combine(items, at, payloads, offset + update.payloadAt(), items, at, length);
+        } else if (operation instanceof Entry.Swap swap) {
+            long replacementAt = offset + swap.payloadAt();
+            if (haveSameBits(items, at, payloads, replacementAt + length, length)) {
+                View.copy(payloads, replacementAt, items, at, length);
+            }
         }
         return null;
     }
 
-    private boolean fetchedEquals(int batchAt, int length) {
-        byte[] fetched = reply.bytes();
-        return Arrays.equals(fetched, fetchedBytes, fetchedBytes + length, batch.bytes(), batchAt, batchAt + length);
+    private boolean haveSameBits(View one, long oneAt, View other, long otherAt, int length) {
+        View.copy(one, oneAt, compared.data(), 0, length);
+        View.copy(other, otherAt, compared.data(), length, length);
+        return Arrays.equals(compared.bytes(), 0, length, compared.bytes(), length, 2 * length);
     }
 
     private static Refusal unattached(Entry.Piece piece) {

@@ -1,10 +1,12 @@
 package io.troupe.rma.internal.server;
 
 import io.troupe.datatypes.internal.view.View;
+import io.troupe.rma.internal.mapping.MemoryGuard;
 import io.troupe.rma.internal.protocol.BatchReader;
 import io.troupe.rma.internal.protocol.BatchReply;
 import io.troupe.rma.internal.protocol.Entry;
 import io.troupe.rma.internal.protocol.MessageBuffer;
+import io.troupe.rma.internal.protocol.Refusal;
 import io.troupe.rma.internal.transport.WindowMessage;
 import io.troupe.rma.internal.transport.WindowTransport;
 import io.troupe.runtime.TroupeException.Reason;
@@ -14,17 +16,21 @@ import io.troupe.runtime.internal.rank.LocalCommand;
 import io.troupe.runtime.internal.rank.RankActor;
 import io.troupe.runtime.internal.request.Failure;
 import io.troupe.runtime.internal.request.Reply;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A window's side as a target: it owns this rank's memory and its lock, and applies every operation on that memory, the
- * rank's own included. It serves until every member has closed the window.
+ * A window's side as a target: it owns this rank's memory and its lock, and applies the operations that
+ * origins send, this rank among them. It serves until every member has closed the window.
  */
 public final class TargetActor extends RankActor<TargetActor.Command> {
     public sealed interface Command extends LocalCommand {}
@@ -46,13 +52,24 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
 
     public record Retired() implements Command {}
 
+    /** It is time to try the guard again. */
+    private record Retry() implements Command {}
+
+    private static final Duration RETRY = Duration.ofMillis(1);
+
     private static final Logger LOG = LoggerFactory.getLogger(TargetActor.class);
 
     private final Channel channel;
     private final ChannelPeers peers;
     private final WindowMemory memory;
     private final WindowTransport transport;
+    private final Applier applier;
+    private final @Nullable MemoryGuard guard;
     private final LockQueue lock;
+
+    /** What came from origins, in order, since a batch found the guard taken. Flow control bounds it. */
+    private final Queue<Command> held = new ArrayDeque<>();
+
     private final Map<Integer, BatchReader> readers = new HashMap<>();
 
     /** The origins that have closed the window, but have batches yet to send here. */
@@ -64,11 +81,14 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
     private @Nullable Exposure exposure;
     private boolean retired;
 
-    public TargetActor(Channel channel, WindowMemory memory, WindowTransport transport) {
+    /** There is a guard if origins on this host have mapped the memory, and apply operations to it too. */
+    public TargetActor(Channel channel, WindowMemory memory, @Nullable MemoryGuard guard, WindowTransport transport) {
         super(channel.localRank());
         this.channel = channel;
         this.peers = channel.peers();
         this.memory = memory;
+        this.applier = new Applier(memory);
+        this.guard = guard;
         this.transport = transport;
         this.lock = new LockQueue(transport::grant);
     }
@@ -80,16 +100,19 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
 
     @Override
     protected void onCommand(Command command) {
-        if (command instanceof Arrived arrived) {
-            onMessage(arrived.message);
+        if (command instanceof Arrived || command instanceof Left) {
+            held.add(command);
+            if (held.size() == 1) {
+                serveHeld();
+            }
+        } else if (command instanceof Retry) {
+            serveHeld();
         } else if (command instanceof Post post) {
             onPost(post.exposure);
         } else if (command instanceof Attach attach) {
             attach.reply.answer(() -> memory.attach(attach.memory));
         } else if (command instanceof Detach detach) {
             detach.reply.answer(() -> memory.detach(detach.address));
-        } else if (command instanceof Left left && (peers.isGone(left.member) || !lingering.get(left.member))) {
-            onOriginDone(left.member);
         } else if (command instanceof Close) {
             channel.close();
         } else if (command instanceof Retired) {
@@ -100,6 +123,40 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
     @Override
     protected boolean isFinished() {
         return retired;
+    }
+
+    private void serveHeld() {
+        while (!held.isEmpty()) {
+            if (!serve(held.element())) {
+                channel.localRank().after(RETRY, () -> tell(new Retry()));
+                return;
+            }
+            held.remove();
+        }
+    }
+
+    /** Returns false if another rank has the guard. To wait for it here would keep this rank from hearing of that one's death. */
+    private boolean serve(Command command) {
+        if (command instanceof Left left) {
+            if (peers.isGone(left.member) || !lingering.get(left.member)) {
+                onOriginDone(left.member);
+            }
+        } else if (guard == null) {
+            onMessage(((Arrived) command).message);
+        } else if (guard.tryEnterAsOwner(peers::isGone)) {
+            try {
+                onMessage(((Arrived) command).message);
+            } finally {
+                guard.leave();
+            }
+        } else {
+            int holder = guard.holder();
+            if (holder != MemoryGuard.NOBODY) {
+                peers.watch(holder);
+            }
+            return false;
+        }
+        return true;
     }
 
     private void onMessage(WindowMessage message) {
@@ -142,6 +199,9 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
 
     private void onOriginDone(int origin, Failure why) {
         if (done.putIfAbsent(origin, why) == null) {
+            if (guard != null) {
+                guard.bar(origin);
+            }
             readers.remove(origin);
             lock.abandon(origin);
             if (exposure != null) {
@@ -161,10 +221,15 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
             return;
         }
         MessageBuffer reply = transport.buffers().take(contents.fetchedBytes());
-        Applier applier = new Applier(memory, batch.body(), reply);
+        List<BatchReply.Refused> refused = new ArrayList<>(0);
+        int fetchedBytes = 0;
         for (Entry entry : contents.entries()) {
             if (entry instanceof Entry.OnMemory operation) {
-                applier.apply(operation);
+                Refusal refusal = applier.apply(operation, batch.body().data(), 0, reply.data(), fetchedBytes);
+                if (refusal != null) {
+                    refused.add(new BatchReply.Refused(operation.index(), refusal));
+                }
+                fetchedBytes += operation.fetches() ? operation.piece().length() : 0;
             } else if (entry instanceof Entry.Lock request) {
                 lock.request(origin, request.exclusive(), request.ticket());
             } else if (entry instanceof Entry.Unlock release) {
@@ -173,7 +238,7 @@ public final class TargetActor extends RankActor<TargetActor.Command> {
                 exposure.onComplete(origin);
             }
         }
-        answer(origin, reply, contents.fetchedBytes(), applier.refused());
+        answer(origin, reply, contents.fetchedBytes(), refused);
     }
 
     private void answer(int origin, MessageBuffer data, int dataBytes, List<BatchReply.Refused> refused) {

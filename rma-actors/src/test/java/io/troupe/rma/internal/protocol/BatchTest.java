@@ -44,7 +44,7 @@ class BatchTest {
     @Test
     void smallOperationsShareABatchAndATypeIsSentOnce() {
         for (int round = 0; round < 2; round++) {
-            IntStream.range(0, 10).forEach(i -> writer.write(sum(STRIDED, 1, false)));
+            IntStream.range(0, 10).forEach(i -> writer.write(sum(STRIDED, 1, false), 0));
             writer.seal();
         }
         int operations = 10 * (Format.HEADER_BYTES + 12);
@@ -54,7 +54,7 @@ class BatchTest {
 
     @Test
     void aLargeOperationIsNeitherCopiedNorSentWhole() {
-        writer.write(sum(INT, 1 << 20, true));
+        writer.write(sum(INT, 1 << 20, true), 0);
         assertThat(sealed)
                 .allMatch(batch -> batch.bytes() <= Format.BATCH_BYTES && batch.copiedBytes() == Format.HEADER_BYTES);
         assertThat(sealed.stream().mapToInt(Batch::fetchedBytes).sum()).isEqualTo(4 << 20);
@@ -65,8 +65,8 @@ class BatchTest {
         sealed.clear();
         BatchWriter fresh = new BatchWriter(sealed::add);
         fresh.lock(true, 1);
-        fresh.write(sum(STRIDED, 2, true));
-        fresh.write(sum(INT, 3, false));
+        fresh.write(sum(STRIDED, 2, true), 0);
+        fresh.write(sum(INT, 3, false), 0);
         fresh.unlock();
         fresh.seal();
         Random random = new Random(seed);
@@ -81,10 +81,11 @@ class BatchTest {
         }
         int[] memory = new int[3 * GUARD];
         WindowMemory window = WindowMemory.fixed(Internals.of(Data.of(memory, GUARD, GUARD)), Integer.BYTES);
-        Applier applier = new Applier(window, buffer, MessageBuffer.of(contents.fetchedBytes()));
+        Applier applier = new Applier(window);
+        View fetched = MessageBuffer.of(contents.fetchedBytes()).data();
         contents.entries().stream()
                 .filter(Entry.OnMemory.class::isInstance)
-                .forEach(entry -> applier.apply((Entry.OnMemory) entry));
+                .forEach(entry -> applier.apply((Entry.OnMemory) entry, buffer.data(), 0, fetched, 0));
         Arrays.fill(memory, GUARD, 2 * GUARD, 0);
         assertThat(memory).containsOnly(0);
     }
@@ -92,7 +93,7 @@ class BatchTest {
     @Property(tries = 1000, seed = "5")
     void aDamagedReplyIsRejectedOrNamesOnlyTheBatchsOperations(@ForAll long seed) {
         sealed.clear();
-        IntStream.range(0, 3).forEach(i -> writer.write(sum(INT, 1, false)));
+        IntStream.range(0, 3).forEach(i -> writer.write(sum(INT, 1, false), 0));
         writer.seal();
         Refusal refusal = new Refusal(true, "too far");
         byte[] sound =
