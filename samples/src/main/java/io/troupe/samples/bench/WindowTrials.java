@@ -19,7 +19,7 @@ final class WindowTrials {
         this.world = world;
         this.arrays = new Operands(cell, world.rank(), 1, 1);
         this.exposed = new Operands(cell, world.rank(), 0, 1);
-        this.window = Window.create(world, exposed.out);
+        this.window = Window.allocate(world, exposed.out.bytes(), Double.BYTES);
         this.next = (world.rank() + 1) % world.size();
         this.target = Target.at(next, 0);
         window.lockAll();
@@ -52,6 +52,7 @@ final class WindowTrials {
         call.run();
         window.unlockAll();
         window.closingFence();
+        exposed.out.unpack(window.memory(), 0);
         int previous = Math.floorMod(world.rank() - 1, world.size());
         exposed.requireOutput(i -> 2 * Operands.value(previous, i));
     }

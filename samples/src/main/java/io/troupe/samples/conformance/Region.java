@@ -39,6 +39,10 @@ final class Region {
         };
     }
 
+    static Region of(ByteBuffer memory) {
+        return buffer(memory, Basic.INT8);
+    }
+
     private static Region buffer(ByteBuffer memory, Basic element) {
         memory.order(ByteOrder.LITTLE_ENDIAN);
         Buffer typed =

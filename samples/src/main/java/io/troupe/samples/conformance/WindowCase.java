@@ -89,27 +89,43 @@ final class WindowCase implements Case {
     @Override
     public void replay(Communicator ranks, Findings findings) {
         int storage = firstStorage + ranks.rank();
-        for (Synchronization synchronization : Synchronization.values()) {
-            replay(ranks, synchronization, storage++, findings);
+        Part part = parts.get(ranks.rank());
+        Synchronization[] all = Synchronization.values();
+        for (Synchronization synchronization : all) {
+            Region memory = Region.allocate(Storage.number(storage), contents.element(), part.bytes);
+            try (Window window = Window.create(ranks, memory.whole(), part.unit)) {
+                replay(ranks, window, memory, "a " + Storage.number(storage), synchronization, storage++, findings);
+            }
+        }
+        // The ranks of a host apply their operations to allocated memory themselves.
+        try (Window window = Window.allocate(ranks, part.bytes, part.unit)) {
+            Synchronization any = all[Math.floorMod(firstStorage, all.length)];
+            replay(ranks, window, Region.of(window.buffer()), "allocated", any, storage, findings);
         }
     }
 
-    private void replay(Communicator ranks, Synchronization synchronization, int storage, Findings findings) {
+    private void replay(
+            Communicator ranks,
+            Window window,
+            Region memory,
+            String kind,
+            Synchronization synchronization,
+            int storage,
+            Findings findings) {
         int rank = ranks.rank();
         Part part = parts.get(rank);
-        Region memory = Region.allocate(Storage.number(storage), contents.element(), part.bytes);
         memory.fill(contents.generate(part.bytes, rank, 0));
         List<Armed> armed = IntStream.range(0, part.actions.size())
                 .mapToObj(i -> arm(part.actions.get(i), rank, storage, 1 + 2 * i))
                 .toList();
 
-        try (Window window = Window.create(ranks, memory.whole(), part.unit)) {
-            runEpoch(window, synchronization, armed);
-            window.free();
-        }
+        // No rank may reach a window before its owner has filled it.
+        ranks.barrier();
+        runEpoch(window, synchronization, armed);
+        window.free();
 
         String under = ") after " + words(call) + " under " + words(synchronization);
-        findings.expectCrc("the window (a " + Storage.number(storage) + under, part.expected.get(0), memory.snapshot());
+        findings.expectCrc("the window (" + kind + under, part.expected.get(0), memory.snapshot());
         for (int i = 0; i < armed.size(); i++) {
             Operand origin = armed.get(i).origin;
             if (call != Call.GET) {
