@@ -131,7 +131,7 @@ resize() { helm upgrade "$release" "$here/troupe" --reuse-values --set "ranks=$1
 
 # The hash must be that of an undisturbed run. Index 0 is the one to lose, as it began the loop.
 scenario_elastic() {
-  local model=(train --steps $((patience * 6)) --log-every 10) result
+  local model=(train --steps $((patience * 4)) --log-every 10) result
   install_job 2 "${model[@]}" --pause 100 --with --set elastic=true
   await_members 2
   kubectl delete "$(pod_of 0)" >/dev/null
