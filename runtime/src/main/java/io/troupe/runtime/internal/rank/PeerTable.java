@@ -105,7 +105,7 @@ final class PeerTable {
             link.close();
         } else if (get(rank).attach(link)) {
             LOG.debug("Rank {} of {} reaches rank {} by {}", self, owner.roster(), rank, link.kind());
-            poll(get(rank));
+            startPolling(get(rank));
         }
     }
 
@@ -114,11 +114,11 @@ final class PeerTable {
         if (peer.resume(connection)) {
             resumptions++;
             progress.remove(peer);
-            poll(peer);
+            startPolling(peer);
         }
     }
 
-    private void poll(Peer peer) {
+    private void startPolling(Peer peer) {
         try {
             progress.add(peer);
         } catch (IOException e) {

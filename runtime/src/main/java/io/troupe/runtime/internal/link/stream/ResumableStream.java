@@ -79,8 +79,7 @@ final class ResumableStream {
         sending.commit(Framing.slotBytes(frameBytes));
         boolean asks = timesNextFrame
                 || mustAsk
-                || sending.committed() - Math.max(asked, sending.acknowledged())
-                        >= Math.min(SendWindow.ASK_BYTES, sending.ring().capacity() / 2);
+                || sending.committed() - Math.max(asked, sending.acknowledged()) >= askBytes();
         if (asks) {
             window.onAsked(sending.committed(), sending.unacknowledgedBytes(), clock);
             timesNextFrame = false;
@@ -90,6 +89,11 @@ final class ResumableStream {
         }
         sending.ring().putLong(slotAt, Framing.prefix(frameBytes, flags(asks), receiving.delivered()));
         return sending.unsentBytes() >= batchBytes;
+    }
+
+    /** A ring that cannot grow must be emptied before it is full. */
+    private int askBytes() {
+        return sending.isStunted() ? Math.min(window.askBytes(), sending.ring().capacity() / 2) : window.askBytes();
     }
 
     /** Returns whether the peer has all that was committed. If not, it is asked. */

@@ -17,6 +17,8 @@ final class SendBuffer {
     /** The JVM takes half a second to refuse direct memory, so it is not asked again until the link has been idle. */
     private boolean refused;
 
+    private boolean stunted;
+
     // Positions in the stream.
     private long acknowledged;
     private long sent;
@@ -112,13 +114,17 @@ final class SendBuffer {
     /** Doubles the ring if the budget and the JVM allow, and returns whether they did. */
     boolean grow() {
         int moreBytes = ring.capacity();
-        if (refused || !budget.tryTake(moreBytes)) {
-            return false;
-        }
-        if (!moveTo(2 * moreBytes)) {
+        stunted = refused || !budget.tryTake(moreBytes);
+        if (!stunted && !moveTo(2 * moreBytes)) {
             budget.giveBack(moreBytes);
+            stunted = true;
         }
-        return !refused;
+        return !stunted;
+    }
+
+    /** Whether it could not grow when it last had to. */
+    boolean isStunted() {
+        return stunted;
     }
 
     /** Gives back what the ring has grown by, if it is empty. */

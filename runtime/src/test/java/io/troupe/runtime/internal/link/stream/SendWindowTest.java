@@ -1,6 +1,7 @@
 package io.troupe.runtime.internal.link.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.troupe.runtime.internal.progress.Clock;
 import java.time.Duration;
@@ -31,7 +32,11 @@ class SendWindowTest {
         }
 
         long held = megabytesPerSecond * tripMicros;
+        long inAMillisecond = 1000 * megabytesPerSecond;
+        assertThat((long) window.askBytes())
+                .isCloseTo(Math.max(256 << 10, Math.min(inAMillisecond, 2 << 20)), withinPercentage(5));
         assertThat((long) window.bytes())
-                .isBetween(held + SendWindow.ASK_BYTES, held + held / 4 + SendWindow.MIN_BYTES);
+                .isBetween(
+                        held + window.askBytes(), held + held / 4 + Math.max(SendWindow.MIN_BYTES, 2L * window.askBytes()));
     }
 }
