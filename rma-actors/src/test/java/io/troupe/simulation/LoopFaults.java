@@ -1,8 +1,12 @@
 package io.troupe.simulation;
 
+import io.troupe.collectives.internal.elastic.LoopMember;
 import io.troupe.runtime.internal.node.NodeActor;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
@@ -19,6 +23,7 @@ final class LoopFaults {
         KILL,
         POWER_CUT,
         LEAVE,
+        RETIRE,
         SHUTDOWN,
         INTERRUPT,
         FAILED_ALLOCATION,
@@ -40,6 +45,7 @@ final class LoopFaults {
     private final BitSet withState = new BitSet();
     private final BitSet victims = new BitSet();
     private final BitSet leaving = new BitSet();
+    private final Map<Integer, LoopMember> members = new HashMap<>();
     private int started;
     private int left;
     private boolean splits;
@@ -77,6 +83,10 @@ final class LoopFaults {
 
     boolean isToLeave(int index) {
         return leaving.get(index);
+    }
+
+    void onJoining(int index, LoopMember member) {
+        members.put(index, member);
     }
 
     void onJoined(int index) {
@@ -134,6 +144,8 @@ final class LoopFaults {
         switch (kind) {
             case KILL, POWER_CUT -> cluster.kill(index, kind == Kind.POWER_CUT);
             case LEAVE -> leaving.set(index);
+            case RETIRE ->
+                node.execute(() -> Optional.ofNullable(members.get(index)).ifPresent(LoopMember::leaveBetweenSteps));
             case SHUTDOWN ->
                 cluster.tell(index, new NodeActor.Quit("this node is shutting down", new CompletableFuture<>()));
             case INTERRUPT -> node.interrupt();

@@ -94,6 +94,7 @@ final class LoopRun implements Scenario {
                 cluster.loopHost(index),
                 new LoopSpec("loop", size, false, SHARDS, both, Optional.empty(), Duration.ZERO, LoopSpec.NO_SEEDS));
         try {
+            faults.onJoining(index, loop);
             loop.join();
             events.note("node " + index + " has joined at step " + loop.step());
             check(
@@ -130,7 +131,7 @@ final class LoopRun implements Scenario {
         check(DoubleStream.of(part).allMatch(value -> value == 0), "a part was not zeroed");
         int earlier = runners[(int) step][shard] - 1;
         check(
-                earlier < 0 || faults.isVictim(earlier) || faults.maySplitTheLoop(),
+                earlier < 0 || faults.isVictim(earlier) || faults.isVictim(node.index) || faults.maySplitTheLoop(),
                 "node " + node.index + " does shard " + shard + " of step " + step + " again, after node " + earlier);
         runners[(int) step][shard] = node.index + 1;
         System.arraycopy(sum(step, shard, shard + 1), 0, part, 0, length);

@@ -11,6 +11,7 @@ import io.troupe.datatypes.Data;
 import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.internal.node.JoinedWorld;
 import io.troupe.runtime.internal.protocol.Member;
+import io.troupe.runtime.internal.protocol.NodeId;
 import io.troupe.runtime.internal.protocol.Roster;
 import io.troupe.runtime.internal.rank.Contexts;
 import io.troupe.runtime.internal.rank.Members;
@@ -18,6 +19,7 @@ import io.troupe.runtime.internal.rank.WorldActor;
 import io.troupe.runtime.internal.request.Failure;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -94,16 +96,19 @@ final class Generation {
     }
 
     /**
-     * Whether a sum that is under way will end by itself: some rank has finished it and gone, so all have begun it, and
-     * every other is still there in the next world.
+     * Whether a stage is better left to end by itself: some of its team are leaving of their own accord, and all the others are in
+     * the next world. One that is about to leave still does its shards. One that has gone may have finished the call in progress, and
+     * then all can.
      */
-    boolean isFinishing(Stage.Sums sum, Generation next) {
+    boolean endsByItself(Stage stage, boolean inCall, Set<NodeId> retiring, Generation next) {
         Roster roster = world.rank().roster();
         List<Member> staying = next.world.rank().roster().members();
         Predicate<Integer> departed = world.rank().detector()::hasDeparted;
-        return sum.team().stream().anyMatch(departed)
-                && sum.team().stream()
-                        .allMatch(departed.or(
+        Predicate<Integer> leaving = departed.or(rank -> retiring.contains(roster.nodeOf(rank)));
+        return (inCall || stage.team().stream().noneMatch(departed))
+                && stage.team().stream().anyMatch(leaving)
+                && stage.team().stream()
+                        .allMatch(leaving.or(
                                 rank -> staying.contains(roster.members().get(rank))));
     }
 

@@ -1,8 +1,10 @@
 package io.troupe.collectives.internal.elastic;
 
 import io.troupe.runtime.internal.node.JoinedWorld;
+import io.troupe.runtime.internal.protocol.NodeId;
 import io.troupe.runtime.internal.request.Failure;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
@@ -20,6 +22,7 @@ final class Generations {
     private @Nullable Generation current;
     private @Nullable Generation ready;
     private @Nullable Generation connecting;
+    private Set<NodeId> retiring = Set.of();
 
     /** {@code replace} asks for a world in place of the one with this id. */
     Generations(LongConsumer replace) {
@@ -60,15 +63,20 @@ final class Generations {
         replace.accept(current().id());
     }
 
-    /** Makes sure that the call in progress ends soon, so that the member can move on. */
-    void interruptCurrent(@Nullable Stage stage) {
-        if (!(stage instanceof Stage.Sums sums && current().isFinishing(sums, Objects.requireNonNull(ready)))) {
-            leave(current, REPLACED);
+    void setRetiring(Set<NodeId> members) {
+        retiring = members;
+    }
+
+    /** Returns whether the member is to move on to a world that is ready. If so, it has left this one, which ends any call in progress. */
+    boolean leaveForNext(@Nullable Stage stage, boolean inCall) {
+        if (ready == null || (stage instanceof Stage.Sums && current().endsByItself(stage, inCall, retiring, ready))) {
+            return false;
         }
+        leave(current, REPLACED);
+        return true;
     }
 
     Generation moveOn() {
-        leave(current, REPLACED);
         current = ready;
         ready = null;
         return current();

@@ -10,6 +10,7 @@ import io.troupe.runtime.internal.node.LoopHost;
 import io.troupe.runtime.internal.node.MembershipCommand;
 import io.troupe.runtime.internal.node.MembershipListener;
 import io.troupe.runtime.internal.protocol.ControlMessage;
+import io.troupe.runtime.internal.protocol.NodeId;
 import io.troupe.runtime.internal.rank.LocalCommand;
 import io.troupe.runtime.internal.rank.ProgressActor;
 import io.troupe.runtime.internal.rank.WorldActor;
@@ -21,6 +22,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -63,6 +65,8 @@ final class LoopActor extends ProgressActor<LoopActor.Command> implements Member
             implements OfProgram {}
 
     private record Opened(JoinedWorld world) implements Command {}
+
+    private record Retiring(Set<NodeId> members) implements Command {}
 
     private record Connected(
             Generation generation, @Nullable Failure failure) implements Command {}
@@ -149,6 +153,16 @@ final class LoopActor extends ProgressActor<LoopActor.Command> implements Member
     }
 
     @Override
+    public void onRetiring(Set<NodeId> members) {
+        post(new Retiring(members));
+    }
+
+    /** From any thread: this member will leave soon. */
+    void retire() {
+        host.memberships().accept(new MembershipCommand.Retire(this));
+    }
+
+    @Override
     public void onEnded(Reason reason, String why) {
         post(new Quit(null, Failure.of(reason, why), null));
     }
@@ -180,7 +194,10 @@ final class LoopActor extends ProgressActor<LoopActor.Command> implements Member
             generations.open(opened.world, (next, failure) -> tell(new Connected(next, failure)));
         } else if (command instanceof Connected connected) {
             generations.onConnected(connected.generation, connected.failure);
+        } else if (command instanceof Retiring retiring) {
+            generations.setRetiring(retiring.members);
         } else if (command instanceof Close close) {
+            retire();
             failCall(CLOSED);
             closing = close.call;
             offeredState = close.state == null ? offeredState : close.state;
@@ -214,12 +231,8 @@ final class LoopActor extends ProgressActor<LoopActor.Command> implements Member
         generations.replaceCurrent();
     }
 
-    /** A call in progress still uses the parts and the totals, and may yet succeed. So the position is told only after its end. */
     private void moveOn() {
-        if (busy) {
-            generations.interruptCurrent(agenda.peek());
-            return;
-        }
+
         Generation next = generations.moveOn();
         agenda.clear();
         long startStep = startState == null ? -1 : startState.step();
@@ -233,7 +246,9 @@ final class LoopActor extends ProgressActor<LoopActor.Command> implements Member
             end(CLOSED, null);
             return;
         }
-        if (generations.hasNext()) {
+        // A call in progress still uses the parts and the totals, and may yet succeed. So the position is told only
+        // after its end.
+        if (generations.leaveForNext(agenda.peek(), busy) && !busy) {
             moveOn();
         }
         if (activity == Position.Activity.WAITS && agenda.peek() instanceof Stage.RunAlone) {

@@ -5,11 +5,13 @@ import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.TroupeException.Reason;
 import io.troupe.runtime.internal.membership.MembershipRequest;
 import io.troupe.runtime.internal.node.LoopHost;
+import io.troupe.runtime.internal.progress.Clock;
 import io.troupe.runtime.internal.progress.Progress;
 import io.troupe.runtime.internal.protocol.Candidate;
 import io.troupe.runtime.internal.protocol.ControlMessage;
 import io.troupe.runtime.internal.rank.Environment;
 import io.troupe.runtime.internal.request.Failure;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,8 +41,12 @@ public final class LoopMember {
 
     private static final int LONGEST_TRACE = 1500;
 
+    /** Time for the other members to make the links of their next world. */
+    private static final Duration NOTICE = Duration.ofMillis(500);
+
     private final LoopSpec spec;
     private final Progress progress;
+    private final Clock clock;
     private final String self;
     private final LoopActor actor;
     private final Optional<Checkpoints> checkpoints;
@@ -55,7 +61,9 @@ public final class LoopMember {
     private final LoopCounts counts = new LoopCounts();
     private final AtomicLong step = counts.step();
 
-    private volatile boolean exiting;
+    /** When the others have had time to get ready for its leaving; null unless it is to leave. */
+    private volatile @Nullable Long leavingNanos;
+
     private volatile boolean waitsForState = true;
     private boolean isBehind;
     private boolean saves;
@@ -81,6 +89,7 @@ public final class LoopMember {
         this.spec = spec;
 
         this.progress = environment.progress();
+        this.clock = environment.clock();
         this.self = environment.control().self().toString();
         this.actor =
                 new LoopActor(host, spec.name(), spec.shards(), spec.state().bytes(), startState);
@@ -131,7 +140,7 @@ public final class LoopMember {
             } else if (restored != null) {
                 spec.state().restore(restored);
             } else {
-                leavesNext |= exiting;
+                leavesNext |= isTimeToLeave();
                 wantsCopy |= leavesNext && saves;
                 copy = wantsCopy ? spec.state().copy(copy) : null;
             }
@@ -182,7 +191,7 @@ public final class LoopMember {
         isBehind = done.isBehind();
         saves = done.saves() && checkpoints.isPresent();
         savesNext = saves && checkpoints.orElseThrow().isDue();
-        leavesNext = exiting;
+        leavesNext = isTimeToLeave();
         wantsCopy = done.givesState() || savesNext || (leavesNext && saves);
         counts.members().set(done.members());
         step.incrementAndGet();
@@ -271,13 +280,19 @@ public final class LoopMember {
         }
     }
 
-    /** From any thread: the member leaves as its next sum begins, or now if it has no step to finish. */
+    /** From any thread: the member leaves as one of its next sums begins, or now if it has no step to finish. The result completes once it is closed. */
     public CompletionStage<Void> leaveBetweenSteps() {
-        exiting = true;
+        actor.retire();
+        leavingNanos = clock.nanos() + (counts.members().get() > 1 ? NOTICE.toNanos() : 0);
         if (waitsForState) {
-            close(null);
+            actor.post(new LoopActor.Quit(null, LoopActor.CLOSED, null));
         }
         return left;
+    }
+
+    private boolean isTimeToLeave() {
+        Long nanos = leavingNanos;
+        return nanos != null && clock.nanos() - nanos >= 0;
     }
 
     private LoopCall.Answer ask(String name, Function<LoopCall, LoopActor.Command> command) {

@@ -41,6 +41,9 @@ public final class Membership {
     public interface Host {
         void open(Heartbeat.Invitation invitation);
 
+        /** These members are alive, and about to leave. */
+        void onRetiring(Set<NodeId> members);
+
         /** The membership is over. With a {@code failure}, so is the loop. */
         void end(Reason reason, String why, ControlMessage.@Nullable LoopFailure failure);
     }
@@ -74,6 +77,8 @@ public final class Membership {
     private long seniority = Long.MAX_VALUE;
     private long generation;
     private long leader;
+    private boolean retires;
+    private Set<NodeId> retiring = Set.of();
 
     /* The last world that it opened. */
     private long world;
@@ -203,6 +208,12 @@ public final class Membership {
         advance();
     }
 
+    /** It stays in its world while the others get their next ready. If that world breaks, it goes on alone. */
+    public void retire() {
+        retires = true;
+        advance();
+    }
+
     /** Does whatever has become due. */
     public void advance() {
         forgetTheLongSilent();
@@ -217,13 +228,28 @@ public final class Membership {
         }
         refusals.values().removeIf(since -> nowNanos - since >= 3 * timing.silence());
         Heartbeat.Standing own = standing();
-        Optional<Acquaintance> senior = alive.stream()
+        noteRetiring(alive);
+        List<Acquaintance> staying = alive.stream()
+                .filter(member -> !retires && !member.standing().retires())
+                .toList();
+        Optional<Acquaintance> senior = staying.stream()
                 .filter(member -> BY_SENIORITY.compare(member.standing(), own) < 0)
                 .filter(member -> !refusals.containsKey(member.standing().leader()))
                 .findFirst();
         leader = senior.map(member -> member.ticket).orElse(ticket);
-        senior.ifPresentOrElse(this::follow, () -> lead(alive));
+        senior.ifPresentOrElse(this::follow, () -> lead(staying));
         sendHeartbeats(alive);
+    }
+
+    private void noteRetiring(List<Acquaintance> alive) {
+        Set<NodeId> now = alive.stream()
+                .filter(member -> member.standing().retires())
+                .map(member -> member.node)
+                .collect(Collectors.toUnmodifiableSet());
+        if (!now.equals(retiring)) {
+            retiring = now;
+            host.onRetiring(now);
+        }
     }
 
     private void forgetTheLongSilent() {
@@ -270,7 +296,7 @@ public final class Membership {
         int quorum = chosen.stream()
                 .mapToInt(member -> member.standing().quorum())
                 .reduce(standing().quorum(), Math::min);
-        boolean stands = inviter == ticket && !spent && leadership.stands(chosen);
+        boolean stands = !spent && (retires || (inviter == ticket && leadership.stands(chosen)));
         if (!stands && !awaitsAnother && !justWoke && chosen.size() + 1 >= quorum) {
             open(leadership.invite(generation + 1, self, chosen), ticket);
         }
@@ -301,7 +327,7 @@ public final class Membership {
         List<NodeId> nodes = alive.stream().map(member -> member.node).toList();
         Heartbeat.Standing standing = standing();
         for (Acquaintance member : known.values()) {
-            boolean follows = member.standing().leader() == ticket;
+            boolean follows = member.standing().leader() == ticket && !retires;
             Heartbeat.Regard regard = new Heartbeat.Regard(
                     member.ticket,
                     follows && member.hasWaitedInVain(nowNanos),
@@ -342,6 +368,7 @@ public final class Membership {
                 seniority,
                 step() >= 0 ? 1 : admission.quorum(nowNanos),
                 step() > 0 || admission.hasBegun(),
+                retires,
                 leader);
     }
 }

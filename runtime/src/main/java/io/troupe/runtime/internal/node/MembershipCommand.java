@@ -26,5 +26,8 @@ public sealed interface MembershipCommand {
     record Leave(MembershipListener handle, ControlMessage.@Nullable LoopFailure failure, CompletableFuture<Void> told)
             implements MembershipCommand {}
 
+    /** The member is about to leave, so the others should get a world without it ready. */
+    record Retire(MembershipListener handle) implements MembershipCommand {}
+
     record Tick() implements MembershipCommand {}
 }

@@ -10,6 +10,7 @@ import io.troupe.runtime.internal.protocol.ClusterView;
 import io.troupe.runtime.internal.protocol.ControlMessage;
 import io.troupe.runtime.internal.protocol.Heartbeat;
 import io.troupe.runtime.internal.protocol.Member;
+import io.troupe.runtime.internal.protocol.NodeId;
 import io.troupe.runtime.internal.rank.ControlPlane;
 import io.troupe.runtime.internal.rank.Environment;
 import io.troupe.runtime.internal.rank.LocalRank;
@@ -18,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
@@ -86,6 +88,11 @@ final class Memberships {
         }
 
         @Override
+        public void onRetiring(Set<NodeId> members) {
+            listener.onRetiring(members);
+        }
+
+        @Override
         public void end(Reason reason, String why, ControlMessage.@Nullable LoopFailure failure) {
             leave(failure);
             listener.onEnded(reason, why);
@@ -117,6 +124,8 @@ final class Memberships {
             entryOf(regroup.handle()).ifPresent(entry -> entry.now().onSpent(regroup.world()));
         } else if (command instanceof MembershipCommand.Doubt doubt) {
             entryOf(doubt.handle()).ifPresent(entry -> entry.now().onDoubt(doubt.node(), doubt.cannotConnect()));
+        } else if (command instanceof MembershipCommand.Retire retire) {
+            entryOf(retire.handle()).ifPresent(entry -> entry.now().retire());
         } else if (command instanceof MembershipCommand.Leave leave) {
             onLeave(leave);
         } else {

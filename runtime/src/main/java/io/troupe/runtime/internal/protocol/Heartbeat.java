@@ -31,9 +31,11 @@ public record Heartbeat(
      * @param seniority the generation of its first world, or {@link Long#MAX_VALUE}
      * @param quorum the fewest members with which it can run the loop
      * @param hasBegun whether it knows that the loop has got past step 0 somewhere
+     * @param retires whether it is about to leave, and so wants no part in a new world
      * @param leader the member whose invitations it takes, which may be itself
      */
-    public record Standing(Member member, long ticket, long seniority, int quorum, boolean hasBegun, long leader) {}
+    public record Standing(
+            Member member, long ticket, long seniority, int quorum, boolean hasBegun, boolean retires, long leader) {}
 
     /**
      * What is meant for the member {@code to} alone.

@@ -37,6 +37,7 @@ class SendWindowTest {
                 .isCloseTo(Math.max(256 << 10, Math.min(inAMillisecond, 2 << 20)), withinPercentage(5));
         assertThat((long) window.bytes())
                 .isBetween(
-                        held + window.askBytes(), held + held / 4 + Math.max(SendWindow.MIN_BYTES, 2L * window.askBytes()));
+                        held + window.askBytes(),
+                        held + held / 4 + Math.max(SendWindow.MIN_BYTES, 2L * window.askBytes()));
     }
 }
