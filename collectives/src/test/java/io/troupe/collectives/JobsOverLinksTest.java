@@ -135,7 +135,7 @@ class JobsOverLinksTest {
                         }
 
                         @Override
-                        public void interrupted(int peer) {}
+                        public void interrupted(int peer, boolean ended) {}
 
                         @Override
                         public void resumed(int peer, Connection connection) {}

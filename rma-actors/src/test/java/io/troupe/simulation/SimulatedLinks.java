@@ -149,7 +149,7 @@ final class SimulatedLinks implements LinkProvider {
             if (report.health() == Health.ALIVE) {
                 wanted = false;
             } else if (!closed) {
-                world.listener.interrupted(peer);
+                world.listener.interrupted(peer, false);
                 seek();
             }
         }
@@ -168,6 +168,9 @@ final class SimulatedLinks implements LinkProvider {
                 connections++;
                 world.listener.linked(peer, new SelfLink(RingSize.fitting(4096, network.chunkBytes)));
             } else if (answers && (host.node().isDead() || (back == null ? connections > 0 : back.closed))) {
+                if (host.node().isDead()) {
+                    world.listener.interrupted(peer, true);
+                }
                 fail(false, "its connection closed");
             } else if ((answers && block == Network.Block.ALL)
                     || (connections == 0 && network.events.nanos() > deadline)) {

@@ -97,7 +97,7 @@ final class Route {
     }
 
     private void replaceConnection(ConnectionMonitor.Report report) {
-        world.listener.interrupted(peer);
+        world.listener.interrupted(peer, false);
         trouble = report.reason();
         useless = report.useless() ? useless + 1 : 0;
         if (useless <= 1) {
@@ -106,7 +106,10 @@ final class Route {
             giveUp("each one is made, and then carries nothing");
             return;
         }
-        watch = new PortWatch(context, world.roster.members().get(peer), () -> lose("its connection closed"));
+        watch = new PortWatch(context, world.roster.members().get(peer), () -> {
+            world.listener.interrupted(peer, true);
+            lose("its connection closed");
+        });
         seek();
     }
 

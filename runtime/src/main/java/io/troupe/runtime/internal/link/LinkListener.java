@@ -8,8 +8,8 @@ public interface LinkListener {
     /** Hands over the next connection of the peer's link, which also may come unasked. */
     void resumed(int peer, Connection connection);
 
-    /** The connection of the peer's link has broken or fallen silent, and another is being sought. */
-    void interrupted(int peer);
+    /** The connection of the peer's link has broken or fallen silent. It is told again if that is because its process has {@code ended}. */
+    void interrupted(int peer, boolean ended);
 
     void failed(int peer, LinkFailure failure);
 

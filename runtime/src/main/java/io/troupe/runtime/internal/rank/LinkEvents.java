@@ -18,8 +18,8 @@ record LinkEvents(LocalRank rank) implements LinkListener {
     }
 
     @Override
-    public void interrupted(int peer) {
-        rank.actor().post(new WorldActor.Interrupted(peer));
+    public void interrupted(int peer, boolean ended) {
+        rank.actor().post(new WorldActor.Interrupted(peer, ended));
     }
 
     @Override

@@ -36,7 +36,7 @@ public final class LocalRank implements Peer.Listener {
     @SuppressWarnings("unused")
     private static byte @Nullable [] reserve = new byte[256 << 10];
 
-    /** Hears, under the lock, of a rank that may be gone without a word. */
+    /** Hears, under the lock, of a rank that may be gone without a word, and whether it is sure that no link can be made to it. */
     public interface DoubtListener {
         void onDoubt(int rank, boolean cannotConnect);
     }
@@ -301,7 +301,7 @@ public final class LocalRank implements Peer.Listener {
     }
 
     void doubt(int rank, boolean cannotConnect) {
-        if (!departure.hasBegun() && !detector.isAbsent(rank) && !detector.hasDeparted(rank)) {
+        if (cannotConnect || !(departure.hasBegun() || detector.isAbsent(rank) || detector.hasDeparted(rank))) {
             doubts.onDoubt(rank, cannotConnect);
         }
     }

@@ -37,7 +37,7 @@ public final class WorldActor extends RankActor<WorldActor.Command> {
 
     record Resumed(int peer, Connection connection) implements Command {}
 
-    record Interrupted(int peer) implements Command {}
+    record Interrupted(int peer, boolean ended) implements Command {}
 
     record Due(Runnable timer) implements Command {}
 
@@ -73,7 +73,7 @@ public final class WorldActor extends RankActor<WorldActor.Command> {
         } else if (command instanceof Resumed resumed) {
             rank.peers().resume(resumed.peer, resumed.connection);
         } else if (command instanceof Interrupted interrupted) {
-            rank.doubt(interrupted.peer, false);
+            rank.doubt(interrupted.peer, interrupted.ended);
         } else if (command instanceof LinkFailed failed) {
             rank.onLinkFailed(rank.peer(failed.peer), failed.failure);
         } else if (command instanceof Due due) {

@@ -95,7 +95,7 @@ final class Rank implements LinkListener {
     }
 
     @Override
-    public void interrupted(int peer) {}
+    public void interrupted(int peer, boolean ended) {}
 
     @Override
     public void resumed(int with, Connection connection) {
