@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A call serializes its arguments before it returns, so the caller may change them at once, and an object that cannot
  * be sent throws there. Decoding and merging run on Troupe's callback threads, so a {@code merge} must not touch an
- * actor's state. Stages complete as those of {@link Request#toCompletionStage()} do. Collectives take their turns, and
+ * actor's state. Stages complete as those of {@link io.troupe.runtime.Request#toCompletionStage()} do. Collectives take their turns, and
  * messages their places, in the order of the calls. Cancelling a stage does not cancel its call, except for a receive.
  */
 public final class AsyncObjectOperations {

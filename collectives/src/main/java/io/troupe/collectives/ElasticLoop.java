@@ -5,6 +5,7 @@ import io.troupe.collectives.internal.elastic.LoopSpec;
 import io.troupe.collectives.internal.elastic.LoopState;
 import io.troupe.collectives.internal.elastic.Vectors;
 import io.troupe.datatypes.Data;
+import io.troupe.runtime.TroupeException;
 import io.troupe.runtime.internal.node.LoopHost;
 import io.troupe.runtime.internal.protocol.NodeId;
 import java.nio.file.Path;

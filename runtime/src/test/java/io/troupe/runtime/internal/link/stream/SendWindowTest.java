@@ -27,7 +27,7 @@ class SendWindowTest {
         for (int round = 0; round < 50; round++) {
             long inFlight = round == 0 ? 64 : window.bytes();
             window.onAsked(round, inFlight, clock);
-            nanos[0] += 1000 * Math.max(tripMicros, inFlight / megabytesPerSecond);
+            nanos[0] += Math.max(1000 * tripMicros, (long) Math.ceil(1000.0 * inFlight / megabytesPerSecond));
             window.onAcknowledged(round, clock);
         }
 
