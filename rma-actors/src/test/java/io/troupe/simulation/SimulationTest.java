@@ -17,6 +17,11 @@ class SimulationTest {
         assertPasses(0, 39, LoopRun::new);
     }
 
+    @Test
+    void aMemberThatIsAboutToLeaveDoesNotWaitForASilentOne() {
+        assertPasses(9865, 9865, LoopRun::new);
+    }
+
     static void assertPasses(long first, long last, int ranks) {
         assertPasses(first, last, seed -> new Run(seed, ranks));
     }

@@ -208,7 +208,7 @@ public final class Membership {
         advance();
     }
 
-    /** It stays in its world while the others get their next ready. If that world breaks, it goes on alone. */
+    /** It stays in its world while the others get their next ready. If that world breaks or a member of it falls silent, it goes on alone. */
     public void retire() {
         retires = true;
         advance();
@@ -296,10 +296,16 @@ public final class Membership {
         int quorum = chosen.stream()
                 .mapToInt(member -> member.standing().quorum())
                 .reduce(standing().quorum(), Math::min);
-        boolean stands = !spent && (retires || (inviter == ticket && leadership.stands(chosen)));
+        boolean stands = !spent && (retires ? hearsItsWorld() : inviter == ticket && leadership.stands(chosen));
         if (!stands && !awaitsAnother && !justWoke && chosen.size() + 1 >= quorum) {
             open(leadership.invite(generation + 1, self, chosen), ticket);
         }
+    }
+
+    private boolean hearsItsWorld() {
+        return peers().containsAll(roster.stream()
+                .filter(node -> !node.equals(self.node()))
+                .toList());
     }
 
     private void noteWaiting(Predicate<Acquaintance> waits) {
