@@ -1,6 +1,7 @@
 package io.troupe.collectives;
 
 import io.troupe.collectives.internal.call.Arguments;
+import io.troupe.collectives.internal.call.Kind;
 import io.troupe.collectives.internal.call.Messages;
 import io.troupe.collectives.internal.engine.CommunicatorHandle;
 import io.troupe.collectives.internal.engine.PhasedCollective;
@@ -124,6 +125,28 @@ public final class Communicator extends Operations<Status> implements AutoClosea
     @Override
     Status messages(Supplier<ChannelOperation> calls) {
         return handle.run(calls.get());
+    }
+
+    @Override
+    Status collective(Kind kind, Object send, Object receive, @Nullable Op op, int root) {
+        Status repeated = handle.recent().repeat(kind, send, receive, op, root, 0);
+        return repeated != null
+                ? repeated
+                : handle.recent().run(kind, send, receive, op, root, 0, prepare(check(kind, send, receive, op, root)));
+    }
+
+    @Override
+    Status messages(
+            Messages.Mode mode, Data send, int destination, int sendTag, Data receive, int source, int receiveTag) {
+        long to = (long) destination << Integer.SIZE | Integer.toUnsignedLong(sendTag);
+        long from = (long) source << Integer.SIZE | Integer.toUnsignedLong(receiveTag);
+        Status repeated = handle.recent().repeat(mode, send, receive, null, to, from);
+        if (repeated != null) {
+            return repeated;
+        }
+        ChannelOperation call = mode.check(handle.channel(), send, destination, sendTag, receive, source, receiveTag)
+                .get();
+        return handle.recent().run(mode, send, receive, null, to, from, call);
     }
 
     /**

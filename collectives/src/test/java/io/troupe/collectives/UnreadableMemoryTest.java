@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.troupe.datatypes.Data;
 import io.troupe.runtime.Request;
 import io.troupe.runtime.internal.rank.Channel;
-import io.troupe.runtime.internal.wire.MessageHeader;
 import io.troupe.runtime.internal.wire.Outgoing;
+import io.troupe.runtime.internal.wire.Peer;
 import io.troupe.runtime.internal.wire.Source;
 import io.troupe.runtime.internal.wire.Transfer;
 import java.util.concurrent.CompletableFuture;
@@ -43,18 +43,12 @@ class UnreadableMemoryTest {
                 throw new InternalError("a fault occurred in a memory access");
             }
         };
-        MessageHeader header = new MessageHeader(channel.context(), 0, 0, 0);
-        channel.localRank()
-                .progress()
-                .execute(() -> new Outgoing(
-                                channel.peers().get(1),
-                                header,
-                                unreadable,
-                                0,
-                                bytes,
-                                false,
-                                (transfer, outcome) -> ended.complete(outcome))
-                        .start());
+
+        channel.localRank().progress().execute(() -> {
+            Peer peer = channel.peers().get(1);
+            new Outgoing(peer, channel.context(), false, (transfer, outcome) -> ended.complete(outcome))
+                    .start(peer, unreadable, 0, bytes, null);
+        });
         return ended;
     }
 }

@@ -116,7 +116,7 @@ final class Catalogue {
                         new Algorithm("binomial", BinomialBcast::plan, BinomialBcast::cost),
                         new Algorithm("scatter-allgather", ScatterAllgatherBcast::plan, ScatterAllgatherBcast::cost),
                         new Algorithm("pipeline", PipelineBcast::plan, CostModel::chain),
-                        new Algorithm("direct", DirectBcast::plan, DirectBcast::cost).forNetworks(),
+                        new Algorithm("direct", DirectBcast::plan, DirectBcast::cost),
                         streamed(StreamedBcast::plan, StreamedBcast::cost, CostModel::teams),
                         new Algorithm("two-tree", TwoTree::bcast, TwoTree::cost).forNetworks(),
                         twoLevel(new TwoLevelBcast(QUICKEST)));

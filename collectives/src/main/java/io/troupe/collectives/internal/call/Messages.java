@@ -13,6 +13,23 @@ import java.util.function.Supplier;
 
 /** Checks the arguments of point-to-point calls. Each gives a supplier, as a persistent request starts many times. */
 public final class Messages {
+    /** Which of its two sides a call has. */
+    public enum Mode {
+        SEND,
+        SYNCHRONOUS_SEND,
+        RECEIVE,
+        SEND_RECEIVE;
+
+        public Supplier<ChannelOperation> check(
+                Channel channel, Data send, int destination, int sendTag, Data receive, int source, int receiveTag) {
+            return switch (this) {
+                case SEND, SYNCHRONOUS_SEND -> send(channel, send, destination, sendTag, this == SYNCHRONOUS_SEND);
+                case RECEIVE -> receive(channel, receive, source, receiveTag);
+                case SEND_RECEIVE -> sendReceive(channel, send, destination, sendTag, receive, source, receiveTag);
+            };
+        }
+    }
+
     private Messages() {}
 
     public static Supplier<ChannelOperation> send(
@@ -22,13 +39,13 @@ public final class Messages {
         return () -> new Send(channel, destination, tag, from, synchronous);
     }
 
-    public static Supplier<ChannelOperation> receive(Channel channel, Data data, int source, int tag) {
+    private static Supplier<ChannelOperation> receive(Channel channel, Data data, int source, int tag) {
         View into = Checks.target(data);
         checkSource(channel, source, tag);
         return () -> new Receive(channel, source, tag, into, null);
     }
 
-    public static Supplier<ChannelOperation> sendReceive(
+    private static Supplier<ChannelOperation> sendReceive(
             Channel channel, Data send, int destination, int sendTag, Data receive, int source, int receiveTag) {
         View from = Checks.source(send);
         View into = Checks.target(receive);

@@ -6,6 +6,7 @@ import io.troupe.collectives.internal.call.Reductions;
 import io.troupe.collectives.internal.call.Signatures;
 import io.troupe.collectives.internal.schedule.Place;
 import io.troupe.runtime.Status;
+import io.troupe.runtime.internal.connect.LinkSettings;
 import io.troupe.runtime.internal.node.JoinedWorld;
 import io.troupe.runtime.internal.protocol.Roster;
 import io.troupe.runtime.internal.rank.Channel;
@@ -15,6 +16,7 @@ import io.troupe.runtime.internal.rank.LocalRank;
 import io.troupe.runtime.internal.rank.Members;
 import io.troupe.runtime.internal.request.CallSites;
 import io.troupe.runtime.internal.request.Failure;
+import io.troupe.runtime.internal.settings.Keys;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,7 @@ public final class CommunicatorHandle {
     private final Reductions reductions;
     private final CommunicatorActor actor;
     private final CallSites sites;
+    private final RecentCalls recent = new RecentCalls(this);
 
     /** Lets a call on a closed communicator throw at once. The actor refuses one that races with the closing. */
     private volatile @Nullable Failure whyClosed;
@@ -46,11 +49,15 @@ public final class CommunicatorHandle {
                 .mapToObj(rank ->
                         hostNumbers.computeIfAbsent(roster.endpointOf(rank).hostId(), first -> hostNumbers.size()))
                 .toList();
+        boolean sharesMemory = new Keys(world.rank().environment().config())
+                .choice("troupe.link", LinkSettings.Choice.class)
+                .allowsSharedMemory();
         Neighbours around = neighbours == null ? new Neighbours(List.of(), List.of(), false) : neighbours;
         this.world = world;
         this.planner = planner;
         this.channel = new Channel(world.rank(), members, name, Signatures.NAMES);
-        this.place = new Place(channel.rank(), hosts, around.sources(), around.destinations(), around.cartesian());
+        this.place = new Place(
+                channel.rank(), hosts, sharesMemory, around.sources(), around.destinations(), around.cartesian());
         this.movements = new Movements(place, neighbours != null);
         this.reductions = new Reductions(place.rank(), place.size());
         this.sites = new CallSites(world.rank().environment().clock());
@@ -121,6 +128,10 @@ public final class CommunicatorHandle {
         return reductions;
     }
 
+    public RecentCalls recent() {
+        return recent;
+    }
+
     CallSites sites() {
         return sites;
     }
@@ -132,6 +143,11 @@ public final class CommunicatorHandle {
     /** Makes a blocking call. */
     public Status run(ChannelOperation call) {
         return call.runBlocking(startOf(call));
+    }
+
+    Status run(CommunicatorActor.Start start) {
+        requireOpen(start.call());
+        return start.call().runBlocking(start);
     }
 
     /** Makes a call without blocking. */
@@ -147,11 +163,15 @@ public final class CommunicatorHandle {
     }
 
     CommunicatorActor.Start startOf(ChannelOperation call) {
+        requireOpen(call);
+        return new CommunicatorActor.Start(actor, call);
+    }
+
+    void requireOpen(ChannelOperation call) {
         Failure why = whyClosed;
         if (why != null) {
             throw why.report(call.describe());
         }
-        return new CommunicatorActor.Start(actor, call);
     }
 
     public void requireOpen(String call) {

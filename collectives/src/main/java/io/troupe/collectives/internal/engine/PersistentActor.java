@@ -6,6 +6,7 @@ import io.troupe.runtime.internal.rank.LocalRank;
 import io.troupe.runtime.internal.rank.RankActor;
 import io.troupe.runtime.internal.request.Reply;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The actor of a persistent request, which is inactive, active or closed. */
@@ -13,8 +14,13 @@ abstract sealed class PersistentActor extends RankActor<PersistentActor.Command>
         permits PersistentCollectiveActor, PersistentMessageActor {
     sealed interface Command extends LocalCommand {}
 
-    /** The answer is the call that it starts. */
-    record Start(Reply<ChannelOperation> reply) implements Command {}
+    /** The answer is the call that it starts. Running it tells the actor, and its thread may do so once for each start. */
+    record Start(PersistentActor actor, Thread thread, Reply<ChannelOperation> reply) implements Command, Runnable {
+        @Override
+        public void run() {
+            actor.tell(this);
+        }
+    }
 
     /** The transfers of a schedule's round are done. */
     record Advance(ScheduleRun run) implements Command {}
@@ -34,6 +40,11 @@ abstract sealed class PersistentActor extends RankActor<PersistentActor.Command>
     }
 
     private @Nullable ChannelOperation latest;
+    private final Supplier<ChannelOperation> starter = this::onStart;
+
+    /** Whether the thread that asks is running this actor, and so is not waiting for the latest call. */
+    private boolean askerDrives;
+
     private boolean closed;
     private boolean finished;
 
@@ -44,6 +55,11 @@ abstract sealed class PersistentActor extends RankActor<PersistentActor.Command>
     /** Starts the call once more, or throws if its communicator or world has closed. */
     abstract ChannelOperation launch();
 
+    /** Readies the call that {@link #launch} last returned for another start, if it can be. */
+    final boolean rearmLatest() {
+        return askerDrives && latest != null && latest.rearm();
+    }
+
     abstract void onClose();
 
     void onWorldClosed() {}
@@ -51,7 +67,8 @@ abstract sealed class PersistentActor extends RankActor<PersistentActor.Command>
     @Override
     protected final void onCommand(Command command) {
         if (command instanceof Start start) {
-            start.reply.answer(this::onStart);
+            askerDrives = start.thread == Thread.currentThread();
+            start.reply.answer(starter);
         } else if (command instanceof Advance advance) {
             advance.run.advance();
         } else if (command instanceof Close) {

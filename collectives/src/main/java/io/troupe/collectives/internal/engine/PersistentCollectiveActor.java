@@ -23,6 +23,7 @@ final class PersistentCollectiveActor extends PersistentActor implements Channel
     private @Nullable Failure unprepared;
 
     private @Nullable Failure whyClosed;
+    private @Nullable ScheduleRun run;
 
     PersistentCollectiveActor(CommunicatorHandle communicator, Arguments arguments) {
         super(communicator.rank());
@@ -56,10 +57,13 @@ final class PersistentCollectiveActor extends PersistentActor implements Channel
 
     @Override
     ChannelOperation launch() {
-        ScheduleRun run = new ScheduleRun(channel, arguments);
         if (whyClosed != null) {
-            throw whyClosed.report(run.describe());
-        } else if (unprepared != null) {
+            throw whyClosed.report(new ScheduleRun(channel, arguments).describe());
+        }
+        if (run == null || !rearmLatest()) {
+            run = new ScheduleRun(channel, arguments);
+        }
+        if (unprepared != null) {
             run.fail(unprepared);
         } else {
             run.startOn(schedules);

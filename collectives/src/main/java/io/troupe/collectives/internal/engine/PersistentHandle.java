@@ -12,6 +12,7 @@ import io.troupe.runtime.internal.request.StageOperation;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The callers' side of a persistent request. It stands for the start that its actor accepted last. */
 public final class PersistentHandle implements PersistentRequest {
@@ -19,6 +20,7 @@ public final class PersistentHandle implements PersistentRequest {
     private final CallSites sites;
     private final PersistentActor actor;
     private volatile Operation latest;
+    private PersistentActor.@Nullable Start lastStart;
 
     private PersistentHandle(CommunicatorHandle communicator, PersistentActor actor) {
         this.progress = communicator.rank().progress();
@@ -41,15 +43,23 @@ public final class PersistentHandle implements PersistentRequest {
     }
 
     public Operation latest() {
-        return latest;
+        Operation call = latest;
+        call.noteUser();
+        return call;
     }
 
     @Override
     public PersistentRequest start() {
-        Reply<ChannelOperation> reply = new Reply<>(progress);
-        ChannelOperation call = reply.ask(() -> actor.tell(new PersistentActor.Start(reply)));
+        PersistentActor.Start start = lastStart;
+        if (start == null || start.thread() != Thread.currentThread()) {
+            start = new PersistentActor.Start(actor, Thread.currentThread(), new Reply<>(progress));
+            lastStart = start;
+        }
+        ChannelOperation call = start.reply().ask(start);
         call.noteSite(sites);
-        latest = call;
+        if (latest != call) {
+            latest = call;
+        }
         return this;
     }
 

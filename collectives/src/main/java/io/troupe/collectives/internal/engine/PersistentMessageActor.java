@@ -2,11 +2,13 @@ package io.troupe.collectives.internal.engine;
 
 import io.troupe.runtime.internal.rank.ChannelOperation;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A persistent send or receive. It starts through its communicator's actor, to keep its place among the other messages. */
 final class PersistentMessageActor extends PersistentActor {
     private final CommunicatorHandle communicator;
     private final Supplier<ChannelOperation> calls;
+    private CommunicatorActor.@Nullable Start start;
 
     PersistentMessageActor(CommunicatorHandle communicator, Supplier<ChannelOperation> calls) {
         super(communicator.rank());
@@ -23,9 +25,14 @@ final class PersistentMessageActor extends PersistentActor {
 
     @Override
     ChannelOperation launch() {
-        ChannelOperation call = calls.get();
-        communicator.actor().tell(communicator.startOf(call));
-        return call;
+        if (start != null) {
+            communicator.requireOpen(start.call());
+        }
+        if (start == null || !rearmLatest()) {
+            start = communicator.startOf(calls.get());
+        }
+        start.run();
+        return start.call();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.troupe.collectives.internal.engine;
 
+import io.troupe.collectives.internal.schedule.Step;
 import io.troupe.datatypes.internal.layout.Element;
 import io.troupe.datatypes.internal.view.View;
 import io.troupe.runtime.internal.wire.Sink;
@@ -10,29 +11,22 @@ import io.troupe.runtime.internal.wire.Sink;
  */
 final class ReducingSink implements Sink {
     private final ScheduleRun run;
+    private final Step.ReceiveReduce step;
     private final long unit;
-    private final boolean incomingIsLeft;
-    private final View local;
-    private final long localAt;
-    private final View into;
-    private final long intoAt;
     private View partial = View.EMPTY;
     private long partialBytes;
 
-    ReducingSink(ScheduleRun run, long unit, boolean incomingIsLeft, View local, long localAt, View into, long intoAt) {
+    ReducingSink(ScheduleRun run, Step.ReceiveReduce step, long unit) {
         this.run = run;
+        this.step = step;
         this.unit = unit;
-        this.incomingIsLeft = incomingIsLeft;
-        this.local = local;
-        this.localAt = localAt;
-        this.into = into;
-        this.intoAt = intoAt;
     }
 
     @Override
     public void write(long at, View from, long fromAt, long bytes) {
         long used = partialBytes == 0 ? 0 : continueItem(at, from, fromAt, bytes);
-        long rest = (bytes - used) % unit;
+        // A division would be a good part of the cost of reducing one number.
+        long rest = Long.bitCount(unit) == 1 ? (bytes - used) & (unit - 1) : (bytes - used) % unit;
         combine(at + used, from, fromAt + used, bytes - used - rest);
         if (rest > 0) {
             if (partial.bytes() == 0) {
@@ -56,7 +50,11 @@ final class ReducingSink implements Sink {
     }
 
     private void combine(long at, View incoming, long incomingAt, long bytes) {
-        if (incomingIsLeft) {
+        View local = run.regionOf(step.local()).view();
+        View into = run.regionOf(step.into()).view();
+        long localAt = step.local().offset();
+        long intoAt = step.into().offset();
+        if (step.incomingIsLeft()) {
             run.combine(incoming, incomingAt, local, localAt + at, into, intoAt + at, bytes);
         } else {
             run.combine(local, localAt + at, incoming, incomingAt, into, intoAt + at, bytes);

@@ -1,5 +1,6 @@
 package io.troupe.collectives.internal.engine;
 
+import io.troupe.collectives.internal.engine.PhasedCollective.Plan;
 import io.troupe.collectives.internal.call.Arguments;
 import io.troupe.collectives.internal.call.Kind;
 import io.troupe.collectives.internal.call.Region;
@@ -12,6 +13,7 @@ import io.troupe.runtime.internal.protocol.Signature;
 import io.troupe.runtime.internal.rank.Channel;
 import io.troupe.runtime.internal.rank.CollectiveCall;
 import io.troupe.runtime.internal.request.Failure;
+import io.troupe.runtime.internal.wire.Multicast;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +21,23 @@ import org.jspecify.annotations.Nullable;
 /** One execution of a schedule. Its actor issues steps until one must wait, and is sent the run again when that wait ends. */
 public class ScheduleRun extends CollectiveCall {
     private static final Step[] UNPLANNED = {};
+    private static final ReducingSink[] NO_SINKS = {};
+
+    /** A shorter block is quicker to write again. */
+    private static final long LEAST_MULTICAST_BYTES = 1024;
 
     private Arguments call;
     private @Nullable ScheduleEngine engine;
     private Step[] steps = UNPLANNED;
     private Region scratch = Region.EMPTY;
     private int nextStep;
+
+    // Kept for when the call is made again.
+    private ScheduleEngine.@Nullable Plan plan;
+    private @Nullable ReducingSink[] sinks = NO_SINKS;
+
+    /** Set while the latest send's block has more ranks to go to. */
+    private @Nullable Multicast multicast;
 
     public ScheduleRun(Channel channel, Arguments call) {
         super(channel, call.signature());
@@ -39,6 +52,16 @@ public class ScheduleRun extends CollectiveCall {
     @Override
     protected void onEntered() {
         run(call);
+    }
+
+    /** Only a call that is this one schedule can be made again. */
+    @Override
+    protected final boolean resetRun() {
+        forgetRun();
+        if (sinks.length == 0) {
+            sinks = new ReducingSink[steps.length];
+        }
+        return getClass() == ScheduleRun.class;
     }
 
     protected void onScheduleDone() {
@@ -56,11 +79,14 @@ public class ScheduleRun extends CollectiveCall {
         return Signatures.kindOf(signature()) != Kind.BARRIER;
     }
 
-    protected final void run(Arguments arguments) {
-        call = arguments;
+    @SuppressWarnings("ReferenceEquality") // A call that is made again has the same ones.
+ protected final void run(Arguments arguments) {
         nextStep = 0;
         try {
-            ScheduleEngine.Plan plan = engine().plan(call.shape());
+            if (plan == null || call != arguments) {
+                call = arguments;
+                plan = engine().plan(call.shape());
+            }
             scratch = engine().borrowScratch(call.element(), plan.scratchBytes);
             steps = plan.steps;
         } catch (RuntimeException | OutOfMemoryError e) {
@@ -72,6 +98,7 @@ public class ScheduleRun extends CollectiveCall {
     /** Runs these steps, which need no scratch space, in place of the schedule that suits the arguments. */
     final void run(Arguments arguments, List<Step> given) {
         call = arguments;
+        plan = null;
         nextStep = 0;
         steps = given.toArray(Step[]::new);
         advance();
@@ -116,8 +143,7 @@ public class ScheduleRun extends CollectiveCall {
 
     private void issue(Step step) {
         if (step instanceof Step.Send send) {
-            Block from = send.from();
-            send(send.peer(), elementOf(from), regionOf(from), from.offset(), from.bytes());
+            issue(send);
         } else if (step instanceof Step.Receive receive) {
             Block into = receive.into();
             receive(receive.peer(), elementOf(into), regionOf(into), into.offset(), into.bytes());
@@ -130,18 +156,36 @@ public class ScheduleRun extends CollectiveCall {
         }
     }
 
+    private void issue(Step.Send step) {
+        Block from = step.from();
+        boolean again = from.bytes() > LEAST_MULTICAST_BYTES && isSentNext(from);
+        Multicast shared = multicast == null && again ? multicast() : multicast;
+        multicast = again ? shared : null;
+        send(step.peer(), elementOf(from), regionOf(from), from.offset(), from.bytes(), shared);
+    }
+
+    /** Whether the next send is of the same block, with nothing but receives before it. */
+    private boolean isSentNext(Block block) {
+        int next = nextStep;
+        while (next < steps.length
+                && (steps[next] instanceof Step.Receive || steps[next] instanceof Step.ReceiveReduce)) {
+            next++;
+        }
+        return next < steps.length
+                && steps[next] instanceof Step.Send send
+                && send.from().equals(block);
+    }
+
     private void issue(Step.ReceiveReduce step) {
-        Block local = step.local();
-        Block into = step.into();
-        ReducingSink sink = new ReducingSink(
-                this,
-                call.shape().unit(),
-                step.incomingIsLeft(),
-                regionOf(local).view(),
-                local.offset(),
-                regionOf(into).view(),
-                into.offset());
-        receive(step.peer(), signature().element(), sink, 0, into.bytes());
+        int index = nextStep - 1;
+        ReducingSink sink = index < sinks.length ? sinks[index] : null;
+        if (sink == null) {
+            sink = new ReducingSink(this, step, call.shape().unit());
+            if (index < sinks.length) {
+                sinks[index] = sink;
+            }
+        }
+        receive(step.peer(), signature().element(), sink, 0, step.into().bytes());
     }
 
     private void issue(Step.Copy step) {
@@ -176,7 +220,7 @@ public class ScheduleRun extends CollectiveCall {
         }
     }
 
-    private Region regionOf(Block block) {
+    Region regionOf(Block block) {
         return switch (block.space()) {
             case INPUT -> call.input();
             case OUTPUT -> call.output();

@@ -142,6 +142,11 @@ public final class Memory implements AddressSpace {
         return identity;
     }
 
+    /** Whether the two were made alike of one array or buffer. */
+    public boolean isSameAs(Memory other) {
+        return identity == other.identity && start == other.start && end == other.end && holds == other.holds;
+    }
+
     public boolean isArrayOf(Primitive wanted) {
         return primitive == wanted && !(store instanceof Buffer);
     }

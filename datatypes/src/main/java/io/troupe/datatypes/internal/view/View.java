@@ -215,6 +215,16 @@ public final class View {
         return addressOf(0) == other.addressOf(0);
     }
 
+    /** Whether the two are certainly the same items of the same memory. */
+    public boolean isSameAs(View other) {
+        return origin == other.origin
+                && count == other.count
+                && layout == other.layout
+                && packed == other.packed
+                && (space == other.space
+                        || (space instanceof Memory one && other.space instanceof Memory two && one.isSameAs(two)));
+    }
+
     long addressOf(long at) {
         return contiguous ? start + at : origin + layout.offsetOf(at);
     }

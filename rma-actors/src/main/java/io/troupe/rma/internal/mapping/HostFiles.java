@@ -31,8 +31,8 @@ public final class HostFiles {
         int openers = (int)
                 IntStream.range(0, channel.size()).filter(this::isNeighbour).count();
         LinkSettings settings = settings();
-        boolean mayShare = settings.link() == LinkSettings.Choice.AUTO || settings.link() == LinkSettings.Choice.SHM;
-        if (bytes <= 0 || openers == 0 || !mayShare) {
+
+        if (bytes <= 0 || openers == 0 || !settings.link().allowsSharedMemory()) {
             return null;
         }
         try {

@@ -6,7 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.troupe.runtime.internal.link.shm.SharedMapping;
+import io.troupe.runtime.internal.link.shm.SharedFiles;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -51,12 +51,12 @@ public final class WindowFile {
         Path path = pathOf(directory, name);
         var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
         try (FileChannel file = FileChannel.open(path, Set.of(CREATE_NEW, READ, WRITE), ownerOnly)) {
-            SharedMapping.fill(file, headerBytes(ranks) + bytes);
+            SharedFiles.fill(file, 0, headerBytes(ranks) + bytes);
             WindowFile created = new WindowFile(name, path, file, bytes, rank, ranks);
             WORD.setVolatile(created.header, UNOPENED, openers);
             return created;
         } catch (IOException | RuntimeException | Error e) {
-            SharedMapping.unlink(path);
+            SharedFiles.unlink(path);
             throw e;
         }
     }
@@ -97,6 +97,6 @@ public final class WindowFile {
 
     /** The mappings stay valid, and their pages are freed when the last has been collected. */
     public void unlink() {
-        SharedMapping.unlink(path);
+        SharedFiles.unlink(path);
     }
 }

@@ -80,7 +80,7 @@ final class Reassembly {
             Arrival arrival = new Arrival(new WindowMessage(from, kind, body, bytes, 0, -1), Format.cost(bytes));
             incomplete.add(arrival);
             backlogBytes += arrival.cost;
-            envelope.deliver(new Incoming(envelope.peer(), arrival, 0, bytes, arrival));
+            envelope.deliver(new Incoming(envelope.peer(), arrival).expect(envelope.peer(), arrival, 0, bytes));
         }
     }
 

@@ -7,8 +7,8 @@ import io.troupe.runtime.internal.protocol.Roster;
 import io.troupe.runtime.internal.rank.Channel;
 import io.troupe.runtime.internal.request.Failure;
 import io.troupe.runtime.internal.wire.Envelope;
-import io.troupe.runtime.internal.wire.MessageHeader;
 import io.troupe.runtime.internal.wire.Outgoing;
+import io.troupe.runtime.internal.wire.Peer;
 import io.troupe.runtime.internal.wire.Source;
 import io.troupe.runtime.internal.wire.Transfer;
 import java.util.HashMap;
@@ -66,9 +66,9 @@ public final class WindowTransport {
     }
 
     private Transfer start(int to, long tag, long ticket, Source body, int bytes, Transfer.Listener listener) {
-        MessageHeader header = new MessageHeader(channel.context(), tag, 0, ticket);
-        Outgoing outgoing = new Outgoing(channel.peers().get(to), header, body, 0, bytes, false, listener);
-        outgoing.start();
+        Peer peer = channel.peers().get(to);
+        Outgoing outgoing = new Outgoing(peer, channel.context(), false, listener).label(tag, 0, ticket);
+        outgoing.start(peer, body, 0, bytes, null);
         return outgoing;
     }
 
@@ -81,8 +81,8 @@ public final class WindowTransport {
     }
 
     public void onEnvelope(int from, Envelope envelope) {
-        MessageHeader header = envelope.header();
-        int code = (int) header.tag();
+
+        int code = (int) envelope.tag();
         if (code < 0 || code >= KINDS.size()) {
             envelope.discard();
             return;
@@ -93,8 +93,8 @@ public final class WindowTransport {
             case REPLY, REJECTION -> reassembly(replies, from).add(kind, envelope);
             default -> {
                 envelope.discard();
-                int rank = (int) (header.tag() >> Integer.SIZE);
-                recipient.accept(new WindowMessage(from, kind, Reassembly.NOTHING, 0, header.callBytes(), rank));
+                int rank = (int) (envelope.tag() >> Integer.SIZE);
+                recipient.accept(new WindowMessage(from, kind, Reassembly.NOTHING, 0, envelope.callBytes(), rank));
             }
         }
     }

@@ -103,6 +103,7 @@ public final class Connector implements LinkProvider {
     public WorldLinks open(Roster roster, int rank, PacketSender packets, LinkListener listener) {
         Routes routes = new Routes(context, roster, rank, packets, listener);
         context.worlds.add(routes);
+        context.loop.submit(routes.memory::join);
         return routes;
     }
 

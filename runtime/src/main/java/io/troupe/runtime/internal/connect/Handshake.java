@@ -1,10 +1,8 @@
 package io.troupe.runtime.internal.connect;
 
 import io.troupe.runtime.internal.connect.HandshakeCodec.VersionException;
-import io.troupe.runtime.internal.connect.HandshakeMessage.Challenge;
 import io.troupe.runtime.internal.link.Pipe;
 import io.troupe.runtime.internal.link.Sockets;
-import io.troupe.runtime.internal.link.shm.SharedMapping;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -12,7 +10,6 @@ import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
-import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +30,7 @@ abstract sealed class Handshake permits OutgoingHandshake, IncomingHandshake {
     private @Nullable SocketChannel socket;
     private @Nullable SelectionKey key;
     private @Nullable Pipe pipe;
-    private @Nullable Path sharedFile;
+
     private Action onReady = () -> {};
     private boolean over;
 
@@ -48,7 +45,7 @@ abstract sealed class Handshake permits OutgoingHandshake, IncomingHandshake {
         throw mismatch;
     }
 
-    /** Frees the socket and the file, telling nobody. */
+    /** Frees the socket, telling nobody. */
     void abandon() {
         if (socket != null && !over) {
             Sockets.close(socket);
@@ -61,10 +58,6 @@ abstract sealed class Handshake permits OutgoingHandshake, IncomingHandshake {
         over = true;
         if (key != null) {
             key.cancel();
-        }
-        if (sharedFile != null) {
-            SharedMapping.unlink(sharedFile);
-            sharedFile = null;
         }
     }
 
@@ -97,12 +90,6 @@ abstract sealed class Handshake permits OutgoingHandshake, IncomingHandshake {
 
     final Pipe pipe() {
         return Objects.requireNonNull(pipe);
-    }
-
-    /** Both sides know the file's name before it exists, so either removes it if the other dies. */
-    final Path reserveFile(Challenge challenge) {
-        sharedFile = SharedMapping.path(context.settings.shmDirectory(), challenge.nonce());
-        return sharedFile;
     }
 
     final void when(int operation, Action action) {

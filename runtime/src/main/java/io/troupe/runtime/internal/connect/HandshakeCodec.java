@@ -1,6 +1,5 @@
 package io.troupe.runtime.internal.connect;
 
-import io.troupe.runtime.internal.connect.HandshakeMessage.Agreement;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Challenge;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Hello;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Offer;
@@ -18,7 +17,7 @@ final class HandshakeCodec {
     static final int BYTES = 40;
 
     /** Covers the handshake, the layout of rings, streams and packets, and the frames in them. */
-    static final short WIRE_VERSION = 4;
+    static final short WIRE_VERSION = 5;
 
     /** "TRPE". */
     private static final int MAGIC = 0x54525045;
@@ -27,7 +26,7 @@ final class HandshakeCodec {
     private static final short CHALLENGE = 2;
     private static final short PROOF = 3;
     private static final short OFFER = 4;
-    private static final short AGREEMENT = 5;
+
     private static final short REFUSAL = 6;
 
     /** The peer is Troupe, but of another wire version. */
@@ -49,11 +48,7 @@ final class HandshakeCodec {
         } else if (message instanceof Proof proof) {
             proof.mac().writeTo(out.putShort(PROOF));
         } else if (message instanceof Offer offer) {
-            out.putShort(OFFER).putInt(offer.ringBytes()).putInt(offer.ringChunkBytes());
-
-            offer.mark().writeTo(out);
-        } else if (message instanceof Agreement agreement) {
-            agreement.mark().writeTo(out.putShort(AGREEMENT));
+            offer.mark().writeTo(out.putShort(OFFER));
         } else {
             out.putShort(REFUSAL).putInt(((Refusal) message).code);
         }
@@ -73,8 +68,7 @@ final class HandshakeCodec {
             case HELLO -> new Hello(in.getLong(), in.getInt(), in.getInt(), Token.readFrom(in));
             case CHALLENGE -> new Challenge(Token.readFrom(in));
             case PROOF -> new Proof(Token.readFrom(in));
-            case OFFER -> new Offer(in.getInt(), in.getInt(), Token.readFrom(in));
-            case AGREEMENT -> new Agreement(Token.readFrom(in));
+            case OFFER -> new Offer(Token.readFrom(in));
             case REFUSAL -> refusal(in.getInt());
             default -> throw new ProtocolException("it sent a message of unknown type " + type);
         };

@@ -11,14 +11,11 @@ sealed interface HandshakeMessage {
     /** First the dialler's, so that a stranger learns nothing that depends on the secret; then the acceptor's. */
     record Proof(Token mac) implements HandshakeMessage {}
 
-    /** The dialler has no link yet. If it has made a shared file, {@code ringBytes} is not 0, and it wrote {@code mark} there. */
-    record Offer(int ringBytes, int ringChunkBytes, Token mark) implements HandshakeMessage {}
-
     /**
-     * The sender has the link, in the shared file with this mark or on the socket if that is {@link Token#NONE}. It is the acceptor's
-     * answer, and a dialler that has the link already sends it in place of an offer.
+     * The mark of the sender's outbox, or {@link Token#NONE} for a link on the socket. The dialler offers shared memory, and the
+     * acceptor takes it if it finds that mark. One that has the link already says which it is.
      */
-    record Agreement(Token mark) implements HandshakeMessage {}
+    record Offer(Token mark) implements HandshakeMessage {}
 
     /** The acceptor's last word, in place of any of its other messages. */
     enum Refusal implements HandshakeMessage {

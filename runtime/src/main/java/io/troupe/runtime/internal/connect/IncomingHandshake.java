@@ -1,6 +1,5 @@
 package io.troupe.runtime.internal.connect;
 
-import io.troupe.runtime.internal.connect.HandshakeMessage.Agreement;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Challenge;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Hello;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Offer;
@@ -9,12 +8,10 @@ import io.troupe.runtime.internal.connect.HandshakeMessage.Refusal;
 import io.troupe.runtime.internal.connect.LinkSettings.Choice;
 import io.troupe.runtime.internal.connect.Prover.Role;
 import io.troupe.runtime.internal.link.Token;
-import io.troupe.runtime.internal.link.shm.RingSize;
-import io.troupe.runtime.internal.link.shm.SharedMapping;
+import io.troupe.runtime.internal.link.shm.ShmLink;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.channels.SocketChannel;
-import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -88,40 +85,32 @@ final class IncomingHandshake extends Handshake {
         }
         route = claimed;
         acceptor.leave(this);
-        Path file = reserveFile(challenge);
+
         ask(
                 new Proof(claimed.prove(Role.ACCEPTOR, hello, challenge)),
-                reply -> agree(claimed, choose(claimed, file, reply)));
+                reply -> answer(claimed, expect(Offer.class, reply)));
     }
 
-    private static Optional<SharedMapping> choose(Route admitted, Path path, HandshakeMessage reply)
-            throws ProtocolException {
-        if (reply instanceof Agreement existing) {
-            return admitted.files.named(existing.mark(), admitted.hasLink());
-        }
-        Offer offer = expect(Offer.class, reply);
-        if (admitted.hasLink() || offer.ringBytes() == 0) {
-            return admitted.files.inUse();
-        }
-        try {
-            return Optional.of(
-                    SharedMapping.open(path, new RingSize(offer.ringBytes(), offer.ringChunkBytes()), offer.mark()));
-        } catch (IOException e) {
-            LOG.info("Cannot share memory for {}: {}", admitted, e.toString());
-            return Optional.empty();
-        }
-    }
-
-    private void agree(Route admitted, Optional<SharedMapping> file) throws IOException {
-        if (file.isEmpty() && context.settings.link() == Choice.SHM) {
+    private void answer(Route admitted, Offer offer) throws IOException {
+        Optional<ShmLink.Pair> memory = admitted.hasLink() ? Optional.empty() : map(admitted, offer);
+        boolean onSocket = memory.isEmpty() && !admitted.hasLink();
+        if (onSocket && context.settings.link() == Choice.SHM) {
             refuse(Refusal.NOT_SHARED);
             return;
         }
-        file.ifPresent(admitted.files::keep);
-        send(new Agreement(file.map(SharedMapping::mark).orElse(Token.NONE)), () -> {
+        send(onSocket ? new Offer(Token.NONE) : admitted.offer(), () -> {
             finish();
-            admitted.connected(pipe(), file);
+            admitted.connected(pipe(), memory);
         });
+    }
+
+    private static Optional<ShmLink.Pair> map(Route admitted, Offer offer) {
+        try {
+            return admitted.take(offer);
+        } catch (IOException e) {
+            LOG.info("Using tcp in place of shm for {}: {}", admitted, e.toString());
+            return Optional.empty();
+        }
     }
 
     private void refuse(Refusal refusal) throws IOException {

@@ -34,6 +34,7 @@ public record LinkSettings(
         ArteryLimits artery) {
     private static final int MIN_CHUNK_BYTES = 64;
 
+    private static final int MIN_RING_BYTES = 1 << 10;
     private static final int MAX_PORT = 65535;
     private static final Set<String> WILDCARDS = Set.of("0.0.0.0", "::", "[::]");
 
@@ -42,7 +43,11 @@ public record LinkSettings(
         AUTO,
         SHM,
         TCP,
-        ARTERY
+        ARTERY;
+
+        public boolean allowsSharedMemory() {
+            return this == AUTO || this == SHM;
+        }
     }
 
     /**
@@ -78,7 +83,7 @@ public record LinkSettings(
     }
 
     private static int ringBytes(Keys keys) {
-        int bytes = keys.bytes("troupe.shm.ring-size", RingSize.MIN_RING_BYTES, RingSize.MAX_RING_BYTES);
+        int bytes = keys.bytes("troupe.shm.ring-size", MIN_RING_BYTES, RingSize.MAX_RING_BYTES);
         if (Integer.bitCount(bytes) != 1) {
             throw keys.bad("troupe.shm.ring-size", "a power of two");
         }

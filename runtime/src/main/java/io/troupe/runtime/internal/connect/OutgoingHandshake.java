@@ -1,16 +1,12 @@
 package io.troupe.runtime.internal.connect;
 
-import io.troupe.runtime.internal.connect.HandshakeMessage.Agreement;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Challenge;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Hello;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Offer;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Proof;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Refusal;
-import io.troupe.runtime.internal.connect.LinkSettings.Choice;
 import io.troupe.runtime.internal.connect.Prover.Role;
-import io.troupe.runtime.internal.link.Token;
-import io.troupe.runtime.internal.link.shm.RingSize;
-import io.troupe.runtime.internal.link.shm.SharedMapping;
+import io.troupe.runtime.internal.link.shm.ShmLink;
 import io.troupe.runtime.internal.protocol.Endpoint;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -21,12 +17,9 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 import java.util.Optional;
 import javax.net.ssl.SSLException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The dialler's side of one handshake.  */
 final class OutgoingHandshake extends Handshake {
-    private static final Logger LOG = LoggerFactory.getLogger(OutgoingHandshake.class);
 
     private final Route route;
     private final Endpoint peer;
@@ -99,33 +92,14 @@ final class OutgoingHandshake extends Handshake {
             if (!expect(Proof.class, reply).mac().matches(route.prove(Role.ACCEPTOR, hello, challenge))) {
                 throw new ProtocolException("it does not know the world's secret");
             }
-            askUnlessRefused(
-                    route.hasLink() ? new Agreement(route.files.markInUse()) : offer(challenge),
-                    answer -> link(expect(Agreement.class, answer)));
+            askUnlessRefused(route.offer(), answer -> link(expect(Offer.class, answer)));
         });
     }
 
-    private Offer offer(Challenge challenge) throws IOException {
-        Token mark = context.prover().nonce();
-        RingSize ring = route.ringSize();
-        if (route.mayShareMemory()) {
-            try {
-                route.files.keep(SharedMapping.create(reserveFile(challenge), ring, mark));
-                return new Offer(ring.ringBytes(), ring.chunkBytes(), mark);
-            } catch (IOException e) {
-                if (context.settings.link() == Choice.SHM) {
-                    throw new ProtocolException("cannot make a file in troupe.shm.directory: " + e);
-                }
-                LOG.info("Using tcp in place of shm for {}: {}", route, e.toString());
-            }
-        }
-        return new Offer(0, 0, Token.NONE);
-    }
-
-    private void link(Agreement agreement) throws IOException {
-        Optional<SharedMapping> file = route.files.named(agreement.mark(), route.hasLink());
+    private void link(Offer answer) throws IOException {
+        Optional<ShmLink.Pair> memory = route.take(answer);
         finish();
-        route.connected(pipe(), file);
+        route.connected(pipe(), memory);
     }
 
     private void askUnlessRefused(HandshakeMessage message, Reaction reaction) throws IOException {

@@ -37,14 +37,27 @@ final class Prover {
 
     /** The proof covers the version, the world, both ranks and both nonces. */
     Token prove(String secret, Role role, Hello hello, Challenge challenge) {
+        return sign(secret, role.name(), HandshakeCodec.encode(hello), HandshakeCodec.encode(challenge));
+    }
+
+    /** The name of a world's file on a host, which no stranger can know beforehand. */
+    Token fileName(String secret, long world, long host) {
+        return sign(
+                secret,
+                "FILE",
+                ByteBuffer.allocate(2 * Long.BYTES).putLong(world).putLong(host).flip());
+    }
+
+    private Token sign(String secret, String purpose, ByteBuffer... parts) {
         try {
             mac.init(new SecretKeySpec(secret.getBytes(StandardCharsets.UTF_8), ALGORITHM));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(ALGORITHM + " takes any key", e);
         }
-        mac.update(role.name().getBytes(StandardCharsets.UTF_8));
-        mac.update(HandshakeCodec.encode(hello));
-        mac.update(HandshakeCodec.encode(challenge));
+        mac.update(purpose.getBytes(StandardCharsets.UTF_8));
+        for (ByteBuffer part : parts) {
+            mac.update(part);
+        }
         return Token.readFrom(ByteBuffer.wrap(mac.doFinal()));
     }
 }

@@ -2,6 +2,7 @@ package io.troupe.runtime.internal.connect;
 
 import io.troupe.runtime.internal.connect.HandshakeMessage.Challenge;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Hello;
+import io.troupe.runtime.internal.connect.HandshakeMessage.Offer;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Refusal;
 import io.troupe.runtime.internal.connect.LinkSettings.Choice;
 import io.troupe.runtime.internal.link.Connection;
@@ -12,12 +13,12 @@ import io.troupe.runtime.internal.link.LinkFailure;
 import io.troupe.runtime.internal.link.PacketChannel;
 import io.troupe.runtime.internal.link.Pipe;
 import io.troupe.runtime.internal.link.Token;
-import io.troupe.runtime.internal.link.shm.RingSize;
 import io.troupe.runtime.internal.link.shm.SelfLink;
-import io.troupe.runtime.internal.link.shm.SharedMapping;
 import io.troupe.runtime.internal.link.shm.ShmLink;
 import io.troupe.runtime.internal.link.stream.StreamLink;
 import io.troupe.runtime.internal.protocol.Endpoint;
+import java.io.IOException;
+import java.net.ProtocolException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -36,8 +37,6 @@ import org.slf4j.LoggerFactory;
 final class Route {
     private static final Logger LOG = LoggerFactory.getLogger(Route.class);
 
-    final SharedFiles files = new SharedFiles();
-
     private final ConnectorContext context;
     private final Routes world;
     private final int peer;
@@ -45,6 +44,8 @@ final class Route {
 
     /** How many have been handed over, the link's first included. */
     private int connections;
+
+    private boolean sharesMemory;
 
     /** Whether this rank needs a connection, and does not only answer the peer. */
     private boolean wanted;
@@ -177,10 +178,12 @@ final class Route {
     }
 
     /** A handshake has ended well. */
-    void connected(Pipe pipe, Optional<SharedMapping> file) {
+    void connected(Pipe pipe, Optional<ShmLink.Pair> memory) {
         if (!hasLink()) {
-            files.use(file);
-            files.dropOthers();
+            sharesMemory = memory.isPresent();
+            if (!sharesMemory) {
+                world.memory.onGone(peer);
+            }
         } else if (wanted) {
             LOG.warn(
                     "The connection of {} {}, and was replaced after {} ms",
@@ -192,7 +195,7 @@ final class Route {
         }
         handOver(
                 pipe,
-                () -> file.<Link>map(mapping -> new ShmLink(mapping, pipe.socket(), this::report))
+                () -> memory.<Link>map(pair -> new ShmLink(pair, pipe.socket(), this::report))
                         .orElseGet(() -> streamOn(pipe)));
     }
 
@@ -237,12 +240,26 @@ final class Route {
         return world.roster.endpointOf(peer);
     }
 
-    boolean mayShareMemory() {
+    private boolean mayShareMemory() {
         return choice != Choice.TCP && endpoint().hostId() == context.endpoint.hostId();
     }
 
-    RingSize ringSize() {
-        return world.ringSize;
+    /** Shared memory, if the link has that or may yet. */
+    Offer offer() throws ProtocolException {
+        Token mark = hasLink() && !sharesMemory ? Token.NONE : world.memory.markFor(peer);
+        if (choice == Choice.SHM && !world.memory.problem().isEmpty()) {
+            throw new ProtocolException(world.memory.problem());
+        }
+        return new Offer(mark);
+    }
+
+    /** Checks an offer against the link that exists, or else maps the memory that it names. */
+    Optional<ShmLink.Pair> take(Offer offer) throws IOException {
+        boolean offersMemory = !offer.mark().equals(Token.NONE);
+        if (hasLink() && offersMemory != sharesMemory) {
+            throw new ProtocolException("it chose a link that was not offered");
+        }
+        return offersMemory && !hasLink() ? Optional.of(world.memory.pairWith(peer, offer.mark())) : Optional.empty();
     }
 
     Hello hello(Token nonce) {
@@ -264,8 +281,7 @@ final class Route {
 
     /** The frames in shared memory cannot move. */
     private boolean mayUseArtery() {
-        return (choice == Choice.AUTO || choice == Choice.ARTERY)
-                && files.inUse().isEmpty();
+        return (choice == Choice.AUTO || choice == Choice.ARTERY) && !sharesMemory;
     }
 
     private Dialling dialling() {
@@ -374,7 +390,7 @@ final class Route {
 
     private void settle(Refusal toDiallers) {
         settled = toDiallers;
-        files.dropOthers();
+        world.memory.onGone(peer);
         abandon();
     }
 }

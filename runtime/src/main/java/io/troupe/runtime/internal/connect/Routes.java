@@ -6,7 +6,6 @@ import io.troupe.runtime.internal.link.LinkListener;
 import io.troupe.runtime.internal.link.LinkProvider;
 import io.troupe.runtime.internal.link.PacketChannel;
 import io.troupe.runtime.internal.link.WorldLinks;
-import io.troupe.runtime.internal.link.shm.RingSize;
 import io.troupe.runtime.internal.protocol.Roster;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,7 +18,7 @@ final class Routes implements WorldLinks {
     final Roster roster;
     final int rank;
     final LinkListener listener;
-    final RingSize ringSize;
+    final SharedMemory memory;
 
     private final ConnectorContext context;
     private final LinkProvider.PacketSender packets;
@@ -43,10 +42,7 @@ final class Routes implements WorldLinks {
         this.rank = rank;
         this.packets = packets;
         this.listener = listener;
-        long ranksOnHost = roster.members().stream()
-                .filter(member -> member.endpoint().hostId() == context.endpoint.hostId())
-                .count();
-        this.ringSize = context.settings.ring().sharedAmong((int) ranksOnHost);
+        this.memory = new SharedMemory(context, roster, rank);
     }
 
     @Override
@@ -59,7 +55,10 @@ final class Routes implements WorldLinks {
 
     @Override
     public void forget(int peer) {
-        context.loop.submit(() -> route(peer).forget());
+        context.loop.submit(() -> {
+            memory.onGone(peer);
+            route(peer).forget();
+        });
     }
 
     @Override
@@ -110,6 +109,7 @@ final class Routes implements WorldLinks {
         closed = true;
         context.worlds.remove(this);
         routes.values().forEach(Route::abandon);
+        memory.close();
     }
 
     boolean isCalledBy(Hello hello) {

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** What the members of a world must agree on, and the words for when they do not. */
 public final class Terms {
     /** Raised with any change to what ranks send each other, or to the schedules they derive. */
-    private static final String PROTOCOL_VERSION = "3";
+    private static final String PROTOCOL_VERSION = "4";
 
     private static final String ALGORITHMS = "troupe.algorithms";
     private static final String LINK = "troupe.link";

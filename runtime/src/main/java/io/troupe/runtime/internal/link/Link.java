@@ -16,6 +16,9 @@ public interface Link {
     /** From {@link #prepareToSleep}: there is work to do already. */
     int BUSY = -1;
 
+    /** From {@link #commitShared}: no other link can repeat the frame. */
+    long UNSHARED = -1;
+
     /** What a frame may hold beside its chunk of payload. */
     int HEADER_BYTES = 48;
 
@@ -36,7 +39,7 @@ public interface Link {
 
     LinkKind kind();
 
-    /** The most payload in one frame: a multiple of 16. */
+    /** The most payload in the next frame: a multiple of 16. After a refused claim it may be less for a while. */
     int chunkBytes();
 
     /** Where the frame last claimed is written: a little-endian buffer, seldom another, whose position and limit are left alone. */
@@ -50,6 +53,17 @@ public interface Link {
 
     /** Publishes the frame last claimed. It may wait in the link until {@link #flush}. */
     void commit();
+
+    /** As {@link #commit}. Returns what another link of the same rank may {@link #repeat} it by, or {@link #UNSHARED}. */
+    default long commitShared() {
+        commit();
+        return UNSHARED;
+    }
+
+    /** Publishes a frame that another link has written, without a copy. Returns false if it is gone, or there is no room. */
+    default boolean repeat(long frame, int frameBytes) {
+        return false;
+    }
 
     /** Pushes committed frames on. Returns false if some have to wait, so that it should be called again. */
     boolean flush();

@@ -18,7 +18,7 @@ final class KeyedQueues<T> {
         private Entry<T> previous = this;
         private Entry<T> next = this;
 
-        private Entry(long key, T value) {
+        Entry(long key, T value) {
             this.key = key;
             this.value = value;
         }
@@ -29,7 +29,12 @@ final class KeyedQueues<T> {
     }
 
     Entry<T> add(long key, T value) {
-        Entry<T> entry = new Entry<>(key, value);
+        return add(new Entry<>(key, value));
+    }
+
+    /** The entry is new, or has been removed. */
+    Entry<T> add(Entry<T> entry) {
+        long key = entry.key;
         Entry<T> head = head(key);
         if (head == null && firstHead == null) {
             firstHead = entry;
@@ -66,7 +71,11 @@ final class KeyedQueues<T> {
         } else {
             heads.replace(entry.key, entry, entry.next);
         }
-        entry.previous.next = entry.next;
-        entry.next.previous = entry.previous;
+        if (!last) {
+            entry.previous.next = entry.next;
+            entry.next.previous = entry.previous;
+            entry.previous = entry;
+            entry.next = entry;
+        }
     }
 }

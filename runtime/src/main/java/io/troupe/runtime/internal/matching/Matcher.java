@@ -15,32 +15,45 @@ public final class Matcher<R, M> {
     /** As a receive's source or tag. */
     public static final int ANY = -1;
 
-    private final KeyedQueues<Posted> receives = new KeyedQueues<>();
+    private final KeyedQueues<Posting> receives = new KeyedQueues<>();
     private final KeyedQueues<Waiting> messages = new KeyedQueues<>();
     private long posts;
     private int wildcards;
     private int held;
 
-    /** A receive that no message has matched. */
-    public final class Posted {
+    /** A receive's place among those that no message has matched. Any thread may make one, and it can be posted many times. */
+    public final class Posting {
         private final R receive;
-        private final long order = posts++;
         private final boolean wildcard;
-        private KeyedQueues.@Nullable Entry<Posted> entry;
+        private final KeyedQueues.Entry<Posting> entry;
+        private long order;
+        private boolean posted;
 
-        private Posted(R receive, boolean wildcard) {
+        public Posting(int source, int tag, R receive) {
             this.receive = receive;
-            this.wildcard = wildcard;
+            this.wildcard = source == ANY || tag == ANY;
+            this.entry = new KeyedQueues.Entry<>(key(source, tag), this);
         }
 
         public R receive() {
             return receive;
         }
 
+        public boolean isPosted() {
+            return posted;
+        }
+
+        public void post() {
+            posted = true;
+            order = posts++;
+            receives.add(entry);
+            wildcards += wildcard ? 1 : 0;
+        }
+
         public void remove() {
-            if (entry != null) {
+            if (posted) {
+                posted = false;
                 receives.remove(entry);
-                entry = null;
                 wildcards -= wildcard ? 1 : 0;
             }
         }
@@ -66,13 +79,6 @@ public final class Matcher<R, M> {
         }
     }
 
-    public Posted post(int source, int tag, R receive) {
-        Posted posted = new Posted(receive, source == ANY || tag == ANY);
-        posted.entry = receives.add(key(source, tag), posted);
-        wildcards += posted.wildcard ? 1 : 0;
-        return posted;
-    }
-
     public Waiting hold(int source, int tag, M message) {
         Waiting waiting = new Waiting(message);
         waiting.entries.add(messages.add(key(source, tag), waiting));
@@ -89,8 +95,8 @@ public final class Matcher<R, M> {
     }
 
     /** The receive that a message would take. It stays posted until it is removed. */
-    public @Nullable Posted receiveFor(int source, int tag) {
-        Posted oldest = receives.oldest(key(source, tag));
+    public @Nullable Posting receiveFor(int source, int tag) {
+        Posting oldest = receives.oldest(key(source, tag));
         if (wildcards > 0) {
             oldest = older(oldest, receives.oldest(key(source, ANY)));
             oldest = older(oldest, receives.oldest(key(ANY, tag)));
@@ -104,7 +110,7 @@ public final class Matcher<R, M> {
         return messages.isEmpty() ? null : messages.oldest(key(source, tag));
     }
 
-    private @Nullable Posted older(@Nullable Posted one, @Nullable Posted other) {
+    private @Nullable Posting older(@Nullable Posting one, @Nullable Posting other) {
         return one == null || (other != null && other.order < one.order) ? other : one;
     }
 

@@ -287,7 +287,7 @@ public final class Channel {
         int source = members.rankOf(envelope.peer().rank());
         if (source == Members.ABSENT || broken != null) {
             envelope.decline();
-        } else if (envelope.header().call() != 0) {
+        } else if (envelope.call() != 0) {
             collectives.onEnvelope(source, envelope);
         } else if (!Objects.requireNonNull(owner).takes(source, envelope)) {
             messages.onEnvelope(source, envelope);

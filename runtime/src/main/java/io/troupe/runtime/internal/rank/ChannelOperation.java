@@ -52,6 +52,18 @@ public abstract class ChannelOperation extends Operation {
         }
     }
 
+    @Override
+    protected final boolean reset() {
+        started = false;
+        site = null;
+        return abandonedEarly == null && resetRun();
+    }
+
+    /** See {@link Operation#reset}. */
+    protected boolean resetRun() {
+        return false;
+    }
+
     /** A call that is still in its actor's mailbox is started first, so that it keeps its place in every order. */
     @Override
     public final void abandon(Failure why) {

@@ -69,11 +69,12 @@ final class ChannelTable {
     }
 
     void onEnvelope(Envelope envelope) {
-        long context = envelope.header().context();
-        Channel channel = lastUsed != null && lastUsed.context() == context ? lastUsed : open.get(context);
-        if (channel != null) {
-            lastUsed = channel;
-            channel.onEnvelope(envelope);
+        long context = envelope.context();
+        if (lastUsed == null || lastUsed.context() != context) {
+            lastUsed = open.get(context);
+        }
+        if (lastUsed != null) {
+            lastUsed.onEnvelope(envelope);
         } else {
             envelope.retain();
             route(context, opened -> opened.onEnvelope(envelope), envelope::decline);

@@ -5,7 +5,7 @@ import io.troupe.runtime.internal.protocol.Signature;
 import io.troupe.runtime.internal.request.Failure;
 import io.troupe.runtime.internal.wire.Envelope;
 import io.troupe.runtime.internal.wire.Incoming;
-import io.troupe.runtime.internal.wire.MessageHeader;
+import io.troupe.runtime.internal.wire.Multicast;
 import io.troupe.runtime.internal.wire.Outgoing;
 import io.troupe.runtime.internal.wire.Peer;
 import io.troupe.runtime.internal.wire.Sink;
@@ -30,6 +30,9 @@ public abstract class CollectiveCall extends ChannelOperation {
     private @Nullable Slot first;
     private @Nullable Slot last;
 
+    /** Slots whose transfers are done, for later ones. */
+    private @Nullable Slot spare;
+
     /** The transfers from {@link #first} on. That is the oldest one that is not done. */
     private int outstanding;
 
@@ -42,22 +45,33 @@ public abstract class CollectiveCall extends ChannelOperation {
 
     /** A transfer's place in the order of issue. */
     private final class Slot implements Transfer.Listener {
-        final Transfer transfer;
-        final long call;
+        Transfer transfer;
+        long call;
         boolean expecting;
         boolean done;
 
         @Nullable
         Slot next;
 
-        Slot(Peer peer, MessageHeader header, Source source, long at, long bytes) {
-            this.transfer = new Outgoing(peer, header, source, at, bytes, false, this);
-            this.call = header.call();
+        private final Incoming incoming;
+        private @Nullable Outgoing outgoing;
+
+        Slot(Peer peer) {
+            incoming = new Incoming(peer, this);
+            transfer = incoming;
         }
 
-        Slot(Peer peer, long call, Sink sink, long at, long bytes) {
-            this.transfer = new Incoming(peer, sink, at, bytes, this);
-            this.call = call;
+        Outgoing forSending(Peer peer) {
+            if (outgoing == null || !outgoing.isReusable()) {
+                outgoing = new Outgoing(peer, channel.context(), false, this);
+            }
+            transfer = outgoing;
+            return outgoing;
+        }
+
+        Incoming forReceiving() {
+            transfer = incoming;
+            return incoming;
         }
 
         @Override
@@ -126,6 +140,13 @@ public abstract class CollectiveCall extends ChannelOperation {
         }
     }
 
+    /** For a subclass whose calls can be made again. */
+    protected final void forgetRun() {
+        number = NOT_ENTERED;
+        lastAwaited = Members.ABSENT;
+        unconfirmed = false;
+    }
+
     /** Whether it only stands in for a call that this rank could not make. */
     protected boolean isRefusal() {
         return false;
@@ -143,7 +164,7 @@ public abstract class CollectiveCall extends ChannelOperation {
     }
 
     private boolean agrees(Envelope envelope) {
-        return signature.sameCall(envelope.header().call(), envelope.header().callBytes());
+        return signature.sameCall(envelope.call(), envelope.callBytes());
     }
 
     private void mismatch(Envelope envelope, String detail) {
@@ -155,23 +176,29 @@ public abstract class CollectiveCall extends ChannelOperation {
         return channel.members().rankOf(peer.rank());
     }
 
-    protected final void send(int rank, int element, Source source, long at, long bytes) {
+    /** A new multicast, for sends of the same bytes to several ranks. */
+    protected final Multicast multicast() {
+        return channel.localRank().peers().multicast();
+    }
+
+    protected final void send(
+            int rank, int element, Source source, long at, long bytes, @Nullable Multicast multicast) {
         Peer peer = channel.peers().get(rank);
-        MessageHeader header =
-                new MessageHeader(channel.context(), number, signature.callWith(element), signature.bytes());
-        Slot slot = new Slot(peer, header, source, at, bytes);
         if (!synchronizes()) {
             unconfirmed = true;
             channel.peers().confirmOnClosing(rank);
         }
-        add(slot);
-        ((Outgoing) slot.transfer).start();
+        addSlot(peer)
+                .forSending(peer)
+                .label(number, signature.callWith(element), signature.bytes())
+                .start(peer, source, at, bytes, multicast);
     }
 
     protected final void receive(int rank, int element, Sink sink, long at, long bytes) {
         Peer peer = channel.peers().get(rank);
-        Slot slot = new Slot(peer, signature.callWith(element), sink, at, bytes);
-        add(slot);
+        Slot slot = addSlot(peer);
+        slot.call = signature.callWith(element);
+        slot.forReceiving().expect(peer, sink, at, bytes);
         for (int i = 0; unmatched != null && i < unmatched.size(); i++) {
             if (unmatched.get(i).peer() == peer) {
                 match(slot, unmatched.remove(i));
@@ -186,7 +213,11 @@ public abstract class CollectiveCall extends ChannelOperation {
         }
     }
 
-    private void add(Slot slot) {
+    private Slot addSlot(Peer peer) {
+        Slot slot = spare == null ? new Slot(peer) : spare;
+        spare = slot.next;
+        slot.next = null;
+        slot.done = false;
         if (last == null) {
             first = slot;
         } else {
@@ -194,6 +225,7 @@ public abstract class CollectiveCall extends ChannelOperation {
         }
         last = slot;
         outstanding++;
+        return slot;
     }
 
     /** Returns whether all transfers but so many of the latest are done already, and the call has not failed. */
@@ -225,8 +257,7 @@ public abstract class CollectiveCall extends ChannelOperation {
     }
 
     private void match(Slot slot, Envelope envelope) {
-        if (envelope.bytes() == slot.transfer.bytes()
-                && Signature.sameElement(slot.call, envelope.header().call())) {
+        if (envelope.bytes() == slot.transfer.bytes() && Signature.sameElement(slot.call, envelope.call())) {
             envelope.deliver((Incoming) slot.transfer);
             return;
         }
@@ -249,6 +280,8 @@ public abstract class CollectiveCall extends ChannelOperation {
             slot.done = true;
             for (Slot oldest = first; oldest != null && oldest.done; oldest = first) {
                 first = oldest.next;
+                oldest.next = spare;
+                spare = oldest;
                 outstanding--;
             }
             if (first == null) {

@@ -15,7 +15,9 @@ public final class CollectiveSequence {
     private static final int HISTORY = 64;
 
     private final Channel channel;
-    private final @Nullable Signature[] history = new Signature[HISTORY];
+    // The signatures of recent calls, as numbers, which cost the collector nothing to store.
+    private final long[] calls = new long[HISTORY];
+    private final long[] sizes = new long[HISTORY];
     private final RecentNumbers failed = new RecentNumbers();
     private final Map<Long, ArrayList<Envelope>> earlyMessages = new HashMap<>();
     private final Map<Long, Failure> earlyFailures = new HashMap<>();
@@ -51,7 +53,9 @@ public final class CollectiveSequence {
         if (call != null) {
             return call.signature();
         }
-        return number >= 0 && number < entered && entered - number <= HISTORY ? history[slot(number)] : null;
+        return number >= 0 && number < entered && entered - number <= HISTORY
+                ? new Signature(calls[slot(number)], sizes[slot(number)])
+                : null;
     }
 
     public @Nullable CollectiveCall inProgress(long number) {
@@ -63,7 +67,8 @@ public final class CollectiveSequence {
             older.put(latest.number(), latest);
         }
         latest = call;
-        history[slot(entered)] = call.signature();
+        calls[slot(entered)] = call.signature().call();
+        sizes[slot(entered)] = call.signature().bytes();
         return entered++;
     }
 
@@ -131,7 +136,7 @@ public final class CollectiveSequence {
     }
 
     void onEnvelope(int source, Envelope envelope) {
-        long number = envelope.header().tag();
+        long number = envelope.tag();
         CollectiveCall call = inProgress(number);
         if (call != null) {
             call.onEnvelope(envelope);
@@ -147,7 +152,7 @@ public final class CollectiveSequence {
     }
 
     static Signature signatureOf(Envelope envelope) {
-        return new Signature(envelope.header().call(), envelope.header().callBytes());
+        return new Signature(envelope.call(), envelope.callBytes());
     }
 
     /** Fails a call that this rank has entered, on every member, because {@code other} is in another. */

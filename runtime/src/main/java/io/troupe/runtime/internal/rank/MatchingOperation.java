@@ -25,13 +25,15 @@ public abstract class MatchingOperation extends ChannelOperation {
 
     private final int source;
     private final int tag;
-    private Matcher<MatchingOperation, Envelope>.@Nullable Posted posted;
+    private final Matcher<MatchingOperation, Envelope>.Posting posting;
+    private @Nullable Status latest;
     private boolean cancelled;
 
     MatchingOperation(Channel channel, int source, int tag) {
         super(channel);
         this.source = source;
         this.tag = tag;
+        this.posting = channel.messages().matcher().new Posting(source, tag, this);
     }
 
     abstract boolean takesMessage();
@@ -59,7 +61,7 @@ public abstract class MatchingOperation extends ChannelOperation {
         } else if (cancelled) {
             complete(CANCELLED);
         } else if (waits()) {
-            posted = matcher.post(source, tag, this);
+            posting.post();
             checkMembers();
         } else {
             Failure absence = source == ANY
@@ -70,14 +72,21 @@ public abstract class MatchingOperation extends ChannelOperation {
     }
 
     final void found(Envelope envelope) {
-        unpost();
+        posting.remove();
         int sender = channel.members().rankOf(envelope.peer().rank());
-        onMessage(envelope, new Status(sender, (int) envelope.header().tag(), envelope.bytes(), false));
+        int sentTag = (int) envelope.tag();
+        if (latest == null
+                || latest.source() != sender
+                || latest.tag() != sentTag
+                || latest.bytes() != envelope.bytes()) {
+            latest = new Status(sender, sentTag, envelope.bytes(), false);
+        }
+        onMessage(envelope, latest);
     }
 
     @Override
     protected final void checkMembers() {
-        if (posted == null) {
+        if (!posting.isPosted()) {
             return;
         }
         if (source == ANY) {
@@ -106,21 +115,23 @@ public abstract class MatchingOperation extends ChannelOperation {
         if (channel.peers().hasLeft(channel.rank())) {
             failAlone();
         } else if (channel.size() > 1) {
+            watch();
             channel.localRank().after(ALONE, this::failAlone);
         }
     }
 
     private void failAlone() {
-        if (posted != null) {
+        if (posting.isPosted()) {
             fail(Failure.of(Reason.RANK_LEFT, "every other rank has closed its communicator"));
         }
     }
 
     @Override
     public final void cancel() {
+        watch();
         progress().execute(() -> {
             cancelled = true;
-            if (posted != null) {
+            if (posting.isPosted()) {
                 complete(CANCELLED);
             }
         });
@@ -129,26 +140,19 @@ public abstract class MatchingOperation extends ChannelOperation {
     /** Its sender may have been told that the message was received, so a matched call goes on to its end. */
     @Override
     protected final void giveUp(Failure why) {
-        if (posted != null) {
+        if (posting.isPosted()) {
             fail(why);
         }
     }
 
     @Override
     protected void letGo() {
-        unpost();
-    }
-
-    private void unpost() {
-        if (posted != null) {
-            posted.remove();
-            posted = null;
-        }
+        posting.remove();
     }
 
     @Override
     public final List<Integer> waitingFor() {
-        if (posted == null) {
+        if (!posting.isPosted()) {
             return List.of();
         }
         return source == ANY
@@ -161,7 +165,7 @@ public abstract class MatchingOperation extends ChannelOperation {
 
     @Override
     public final boolean waitsForAny() {
-        return source == ANY && posted != null;
+        return source == ANY && posting.isPosted();
     }
 
     @Override

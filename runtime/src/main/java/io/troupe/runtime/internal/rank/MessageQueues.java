@@ -20,7 +20,7 @@ final class MessageQueues {
     }
 
     void onEnvelope(int source, Envelope envelope) {
-        int tag = (int) envelope.header().tag() & Integer.MAX_VALUE;
+        int tag = (int) envelope.tag() & Integer.MAX_VALUE;
         for (var posted = matcher.receiveFor(source, tag); posted != null; posted = matcher.receiveFor(source, tag)) {
             MatchingOperation seeker = posted.receive();
             seeker.found(envelope);
@@ -38,10 +38,10 @@ final class MessageQueues {
 
     /** Keeps a message that a probe has claimed, so that its sender hears if no receive follows. */
     void setAside(Envelope envelope) {
+        envelope.retain();
         if (channel.isClosed()) {
             envelope.decline();
         } else {
-            envelope.retain();
             claimed.add(envelope);
         }
     }

@@ -7,6 +7,7 @@ import io.troupe.runtime.internal.link.LinkFailure;
 import io.troupe.runtime.internal.link.WorldLinks;
 import io.troupe.runtime.internal.progress.Progress;
 import io.troupe.runtime.internal.wire.FlowLimits;
+import io.troupe.runtime.internal.wire.Multicast;
 import io.troupe.runtime.internal.wire.Peer;
 import java.io.IOException;
 import java.time.Duration;
@@ -32,6 +33,7 @@ final class PeerTable {
     private final @Nullable Peer[] peers;
     private final List<Peer> connected = new ArrayList<>();
     private long resumptions;
+    private int multicasts;
 
     PeerTable(LocalRank owner, WorldLinks links) {
         this.owner = owner;
@@ -53,6 +55,10 @@ final class PeerTable {
             peers[rank] = peer;
         }
         return peer;
+    }
+
+    Multicast multicast() {
+        return new Multicast(multicasts++);
     }
 
     /** Null if it has never been needed. */

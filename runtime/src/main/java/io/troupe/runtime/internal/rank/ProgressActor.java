@@ -2,14 +2,15 @@ package io.troupe.runtime.internal.rank;
 
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
-import akka.actor.typed.DispatcherSelector;
 import akka.actor.typed.ExtensibleBehavior;
+import akka.actor.typed.MailboxSelector;
 import akka.actor.typed.PostStop;
 import akka.actor.typed.Signal;
 import akka.actor.typed.TypedActorContext;
 import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import io.troupe.runtime.internal.progress.Progress;
+import io.troupe.runtime.internal.progress.ProgressMailbox;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +70,12 @@ public abstract class ProgressActor<C extends LocalCommand> extends ExtensibleBe
     /** With no parent, it begins as stopped. */
     final void start(@Nullable ActorContext<?> parent, String name) {
         stopped = parent == null;
-        self = parent == null ? null : parent.spawn(this, name, DispatcherSelector.sameAsParent());
+        self = parent == null
+                ? null
+                : parent.spawn(
+                        this,
+                        name,
+                        MailboxSelector.fromConfig(ProgressMailbox.CONFIG_PATH).withDispatcherSameAsParent());
         early.forEach(this::tell);
         early.clear();
     }

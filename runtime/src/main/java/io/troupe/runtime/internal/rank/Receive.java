@@ -18,6 +18,7 @@ public final class Receive extends MatchingOperation implements Sink, Transfer.L
     private View into;
     private @Nullable Incoming incoming;
     private Status matched = Status.EMPTY;
+    private boolean isMatched;
 
     /** With a message that a probe has {@code claimed}, it receives that one. */
     public Receive(Channel channel, int source, int tag, View into, @Nullable Envelope claimed) {
@@ -64,9 +65,18 @@ public final class Receive extends MatchingOperation implements Sink, Transfer.L
                             + into.bytes()));
         } else {
             matched = status;
-            incoming = new Incoming(envelope.peer(), this, 0, status.bytes(), this);
-            envelope.deliver(incoming);
+            isMatched = true;
+            if (incoming == null) {
+                incoming = new Incoming(envelope.peer(), this);
+            }
+            envelope.deliver(incoming.expect(envelope.peer(), this, 0, status.bytes()));
         }
+    }
+
+    @Override
+    protected boolean resetRun() {
+        isMatched = false;
+        return room == null && claimed == null;
     }
 
     @Override
@@ -100,11 +110,11 @@ public final class Receive extends MatchingOperation implements Sink, Transfer.L
 
     @Override
     public long bytes() {
-        return matched.bytes();
+        return isMatched ? matched.bytes() : 0;
     }
 
     @Override
     public int awaited() {
-        return incoming == null ? super.awaited() : matched.source();
+        return isMatched ? matched.source() : super.awaited();
     }
 }

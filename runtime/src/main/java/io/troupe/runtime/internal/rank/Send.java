@@ -3,8 +3,8 @@ package io.troupe.runtime.internal.rank;
 import io.troupe.datatypes.internal.view.View;
 import io.troupe.runtime.Status;
 import io.troupe.runtime.internal.request.Failure;
-import io.troupe.runtime.internal.wire.MessageHeader;
 import io.troupe.runtime.internal.wire.Outgoing;
+import io.troupe.runtime.internal.wire.Peer;
 import io.troupe.runtime.internal.wire.Source;
 import io.troupe.runtime.internal.wire.Transfer;
 import java.util.List;
@@ -32,9 +32,19 @@ public final class Send extends ChannelOperation implements Source, Transfer.Lis
             complete(Status.EMPTY);
             return;
         }
-        MessageHeader header = new MessageHeader(channel.context(), tag, 0, 0);
-        outgoing = new Outgoing(channel.peers().get(destination), header, this, 0, from.bytes(), synchronous, this);
-        outgoing.start();
+        Peer peer = channel.peers().get(destination);
+        if (outgoing == null) {
+            outgoing = new Outgoing(peer, channel.context(), synchronous, this).label(tag, 0, 0);
+        }
+        outgoing.start(peer, this, 0, from.bytes(), null);
+    }
+
+    @Override
+    protected boolean resetRun() {
+        if (outgoing != null && !outgoing.isReusable()) {
+            outgoing = null;
+        }
+        return true;
     }
 
     @Override

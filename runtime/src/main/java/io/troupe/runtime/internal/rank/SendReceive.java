@@ -13,14 +13,19 @@ public final class SendReceive extends ChannelOperation {
         super(send.channel);
         this.send = send;
         this.receive = receive;
+        receive.then(this::endIfBothHave);
+        send.then(this::endIfBothHave);
     }
 
     @Override
     protected void begin() {
-        receive.then(this::endIfBothHave);
-        send.then(this::endIfBothHave);
         receive.start();
         send.start();
+    }
+
+    @Override
+    protected boolean resetRun() {
+        return !sendDetached && send.rearm() && receive.rearm();
     }
 
     private void endIfBothHave() {
@@ -58,6 +63,7 @@ public final class SendReceive extends ChannelOperation {
 
     @Override
     public void cancel() {
+        watch();
         receive.cancel();
     }
 

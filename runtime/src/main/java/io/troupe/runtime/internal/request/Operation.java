@@ -12,22 +12,35 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A call in progress. It ends once, under the progress lock; the methods of {@link Request} are for any thread. */
+/**
+ * A call in progress. It ends once, under the progress lock; the methods of {@link Request} are for any thread. One that only the
+ * thread that made it has had to do with can be {@linkplain #rearm made again}.
+ */
 public abstract class Operation implements Request, Awaitable {
     private static final Failure INTERRUPTED = Failure.of(Reason.INTERRUPTED, "its thread was interrupted");
     static final Failure SHUT_DOWN = Failure.of(Reason.CLOSED, "this node's ActorSystem has terminated");
 
+    private static final int DONE = 1;
+
+    /** A thread has parked for it, or may look at it at any later time. */
+    private static final int WATCHED = 2;
+
+    private static final AtomicIntegerFieldUpdater<Operation> STATE =
+            AtomicIntegerFieldUpdater.newUpdater(Operation.class, "state");
+
+    private final Thread maker = Thread.currentThread();
     private final Progress progress;
     private Status status = Status.EMPTY;
     private @Nullable Failure failure;
     private @Nullable Runnable continuation;
     private boolean ending;
-    private volatile boolean done;
-    private volatile boolean watched;
+    private boolean endedByMaker;
+    private volatile int state;
     private volatile @Nullable CompletableFuture<Status> future;
 
     protected Operation(Progress progress) {
@@ -51,18 +64,42 @@ public abstract class Operation implements Request, Awaitable {
     /** Under the lock, just before the call ends: lets go of its buffers and of whatever refers to it. */
     protected void release() {}
 
+    /** Forgets what the last run left behind. Returns false if this sort of call cannot be made again, or something still refers to it. */
+    protected boolean reset() {
+        return false;
+    }
+
+    /** Readies a call that has ended well for another start, which spares a repeated call all its objects. Returns whether it could. */
+    public final boolean rearm() {
+        if (maker != Thread.currentThread() || state != DONE || !endedByMaker || failure != null) {
+            return false;
+        }
+        boolean rearmed = reset() && STATE.compareAndSet(this, DONE, 0);
+        ending = !rearmed;
+        return rearmed;
+    }
+
+    /** Before a thread waits for the call or tests it. Its maker must not start it again under another. */
+    public final void noteUser() {
+        if (maker != Thread.currentThread()) {
+            watch();
+        }
+    }
+
     public final Progress progress() {
         return progress;
     }
 
     @Override
     public final boolean isDone() {
-        return done;
+        return (state & DONE) != 0;
     }
 
     @Override
     public final void watch() {
-        watched = true;
+        if ((state & WATCHED) == 0) {
+            STATE.updateAndGet(this, before -> before | WATCHED);
+        }
     }
 
     /** Once done. */
@@ -107,8 +144,9 @@ public abstract class Operation implements Request, Awaitable {
     private void end() {
         ending = true;
         release();
-        done = true;
-        if (watched) {
+        // Another thread's stack may still be in the call when its maker sees that it is done.
+        endedByMaker = maker == Thread.currentThread();
+        if ((STATE.getAndAdd(this, DONE) & WATCHED) != 0) {
             progress.wake();
         }
         CompletableFuture<Status> awaited = future;
@@ -139,8 +177,9 @@ public abstract class Operation implements Request, Awaitable {
     /** A blocking call. Its caller has no request to come back to, so an interrupt abandons it. */
     public final Status runBlocking(@Nullable Runnable start) {
         if (progress.await(start, this, Progress.FOREVER) == Outcome.INTERRUPTED) {
+            watch();
             progress.execute(() -> {
-                if (!done) {
+                if (!isDone()) {
                     abandon(INTERRUPTED);
                 }
             });
@@ -171,7 +210,8 @@ public abstract class Operation implements Request, Awaitable {
     }
 
     private Status awaitNanos(long timeoutNanos) {
-        return switch (done ? Outcome.DONE : progress.await(null, this, timeoutNanos)) {
+        noteUser();
+        return switch (isDone() ? Outcome.DONE : progress.await(null, this, timeoutNanos)) {
             case DONE, SHUT_DOWN -> result();
             case INTERRUPTED -> throw stillActive(Reason.INTERRUPTED, "the wait was interrupted");
             case TIMED_OUT -> throw stillActive(Reason.TIMEOUT, "waited " + timeoutNanos / 1_000_000 + " ms");
@@ -183,7 +223,7 @@ public abstract class Operation implements Request, Awaitable {
     }
 
     private Status result() {
-        Failure why = done ? failure : SHUT_DOWN;
+        Failure why = isDone() ? failure : SHUT_DOWN;
         if (why != null) {
             throw why.report(describe());
         }
@@ -192,10 +232,11 @@ public abstract class Operation implements Request, Awaitable {
 
     @Override
     public final boolean test() {
-        if (!done) {
+        noteUser();
+        if (!isDone()) {
             progress.poll();
         }
-        return done;
+        return isDone();
     }
 
     @Override
@@ -203,12 +244,13 @@ public abstract class Operation implements Request, Awaitable {
 
     @Override
     public final synchronized CompletionStage<Status> toCompletionStage() {
+        watch();
         CompletableFuture<Status> awaited = future;
         if (awaited == null) {
             awaited = new CompletableFuture<>();
             future = awaited;
         }
-        if (done) {
+        if (isDone()) {
             settle(awaited);
         }
         return awaited.copy();
@@ -222,7 +264,7 @@ public abstract class Operation implements Request, Awaitable {
         return Stages.cancellable(
                 toCompletionStage().thenApply(ended -> result.get()),
                 () -> progress.execute(() -> {
-                    if (!done) {
+                    if (!isDone()) {
                         abandon(Failure.of(Reason.INTERRUPTED, "its stage was cancelled"));
                     }
                 }),

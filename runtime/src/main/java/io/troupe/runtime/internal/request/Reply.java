@@ -39,8 +39,12 @@ public final class Reply<T> implements Awaitable {
         }
     }
 
-    /** Runs {@code tell} under the lock, and returns the answer. */
+    /** Runs {@code tell} under the lock, and returns the answer. The same thread may then ask again. */
     public T ask(Runnable tell) {
+        if (done) {
+            refusal = null;
+            done = false;
+        }
         progress.submit(tell);
         if (!done) {
             Operation.awaitUninterruptibly(progress, this, Progress.FOREVER);

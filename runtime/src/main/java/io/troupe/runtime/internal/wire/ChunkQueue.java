@@ -14,8 +14,7 @@ final class ChunkQueue {
     }
 
     void add(Outgoing message) {
-        ArrayDeque<Outgoing> messages =
-                byContext.computeIfAbsent(message.header.context(), absent -> new ArrayDeque<>());
+        ArrayDeque<Outgoing> messages = byContext.computeIfAbsent(message.context, absent -> new ArrayDeque<>());
         if (messages.isEmpty()) {
             turns.add(messages);
         }
@@ -31,7 +30,7 @@ final class ChunkQueue {
         ArrayDeque<Outgoing> messages = turns.remove();
         Outgoing message = finished ? messages.remove() : messages.element();
         if (messages.isEmpty()) {
-            byContext.remove(message.header.context());
+            byContext.remove(message.context);
         } else {
             turns.add(messages);
         }

@@ -2,16 +2,20 @@ package io.troupe.runtime.internal.wire;
 
 import io.troupe.datatypes.internal.view.View;
 import java.net.ProtocolException;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A message that has arrived and has no receive yet. Whoever is handed one must {@link #deliver}, {@link #discard} or
- * {@link #decline} it, and call {@link #retain} if that is not at once.
+ * {@link #decline} it, and call {@link #retain} if that is not at once: until then it may stand for the next message too.
  */
 public final class Envelope {
     private final Peer peer;
-    private final MessageHeader header;
-    private final long bytes;
+    private long context;
+    private long tag;
+    private long call;
+    private long callBytes;
+    private long bytes;
     final int id;
 
     /** Its payload comes without a grant, in one frame or in chunks. */
@@ -22,34 +26,64 @@ public final class Envelope {
 
     private int payloadAt;
     private long arrivedBytes;
+    private boolean retained;
     private boolean copied;
     private @Nullable OutOfMemoryError noRoom;
     private boolean withdrawn;
     private @Nullable Runnable onWithdrawal;
 
-    /** Of a message whose payload comes later. */
-    Envelope(Peer peer, MessageHeader header, long bytes, int id, boolean onCredit) {
+    Envelope(Peer peer, int id, boolean onCredit) {
         this.peer = peer;
-        this.header = header;
-        this.bytes = bytes;
         this.id = id;
         this.onCredit = onCredit;
     }
 
-    /** Of a message that has come in one frame. */
-    Envelope(Peer peer, MessageHeader header, long bytes, View frame, int payloadAt) {
-        this(peer, header, bytes, 0, true);
-        this.payload = frame;
-        this.payloadAt = payloadAt;
-        this.arrivedBytes = bytes;
+    /** Takes what a frame says of its message. */
+    Envelope read(ByteBuffer frame, int at, long messageBytes) {
+        context = frame.getLong(at + Frames.CONTEXT);
+        tag = frame.getLong(at + Frames.TAG);
+        call = frame.getLong(at + Frames.CALL);
+        callBytes = frame.getLong(at + Frames.CALL_BYTES);
+        bytes = messageBytes;
+        return this;
+    }
+
+    /** The whole payload is in the same frame. */
+    Envelope with(View frame, int at) {
+        if (payload != frame) {
+            payload = frame;
+        }
+        payloadAt = at;
+        arrivedBytes = bytes;
+        return this;
+    }
+
+    boolean isRetained() {
+        return retained;
     }
 
     public Peer peer() {
         return peer;
     }
 
-    public MessageHeader header() {
-        return header;
+    /** Its channel. */
+    public long context() {
+        return context;
+    }
+
+    /** The user's tag, or the number of its collective. */
+    public long tag() {
+        return tag;
+    }
+
+    /** The signature of its collective; 0 for a point-to-point message. */
+    public long call() {
+        return call;
+    }
+
+    /** The rest of that signature. */
+    public long callBytes() {
+        return callBytes;
     }
 
     public long bytes() {
@@ -61,6 +95,7 @@ public final class Envelope {
      * message keeps its place, and the receive that matches it fails.
      */
     public void retain() {
+        retained = true;
         if (!copied && arrivedBytes > 0) {
             copy(payload, payloadAt, 0, arrivedBytes);
         }

@@ -17,7 +17,7 @@ final class EnvelopeQueue {
 
     /** A message may pass those of other channels, and nothing else. */
     boolean mayPass(Outgoing message) {
-        return items.isEmpty() || (others == 0 && !messagesByContext.containsKey(message.header.context()));
+        return items.isEmpty() || (others == 0 && !messagesByContext.containsKey(message.context));
     }
 
     void add(Queued item) {
@@ -39,7 +39,7 @@ final class EnvelopeQueue {
     private void count(Queued item, int change) {
         if (item instanceof Outgoing message) {
             messagesByContext.merge(
-                    message.header.context(), change, (before, more) -> before + more == 0 ? null : before + more);
+                    message.context, change, (before, more) -> before + more == 0 ? null : before + more);
         } else {
             others += change;
         }

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes one peer's frames, trusting none of their fields, and tracks the messages that it has offered. */
 final class FrameReceiver {
@@ -24,6 +25,9 @@ final class FrameReceiver {
     private final ByteArrayOutputStream noticeBytes = new ByteArrayOutputStream();
 
     private View spare = View.EMPTY;
+
+    /** Stands for one eager message after another, until one has to wait. */
+    private @Nullable Envelope eager;
 
     FrameReceiver(Peer peer, SendQueue sendQueue, Peer.Listener listener, FlowLimits limits, Credit credit) {
         this.credit = credit;
@@ -57,7 +61,10 @@ final class FrameReceiver {
     private void onEager(ByteBuffer frame, View view, int at, int returned, int bytes) throws ProtocolException {
         credit.onReturned(returned);
         credit.charge(bytes);
-        listener.onEnvelope(new Envelope(peer, header(frame, at), bytes, view, at + Frames.HEADER_BYTES));
+        if (eager == null || eager.isRetained()) {
+            eager = new Envelope(peer, 0, true);
+        }
+        listener.onEnvelope(eager.read(frame, at, bytes).with(view, at + Frames.HEADER_BYTES));
     }
 
     private void onOffer(ByteBuffer frame, int at, int id, boolean onCredit) throws ProtocolException {
@@ -73,20 +80,12 @@ final class FrameReceiver {
         } else if (onCredit) {
             credit.charge(bytes);
         }
-        Envelope offer = new Envelope(peer, header(frame, at), bytes, id, onCredit);
+        Envelope offer = new Envelope(peer, id, onCredit).read(frame, at, bytes);
         if (granted.containsKey(id) || offers.putIfAbsent(id, offer) != null) {
             throw new ProtocolException("it offered message " + id + " twice");
         }
 
         listener.onEnvelope(offer);
-    }
-
-    private static MessageHeader header(ByteBuffer frame, int at) {
-        return new MessageHeader(
-                frame.getLong(at + Frames.CONTEXT),
-                frame.getLong(at + Frames.TAG),
-                frame.getLong(at + Frames.CALL),
-                frame.getLong(at + Frames.CALL_BYTES));
     }
 
     private void onChunk(View view, int at, int id, int bytes) throws ProtocolException {
@@ -195,6 +194,11 @@ final class FrameReceiver {
 
     void forget(Incoming receive) {
         granted.remove(receive.id, receive);
+    }
+
+    /** Lets go of the link's memory. */
+    void onLinkClosed() {
+        eager = null;
     }
 
     void endAll() {

@@ -34,11 +34,18 @@ final class FrameWriter {
 
     /** A whole message, unless its memory cannot be read. */
     boolean eager(Outgoing message, Credit credit) {
-        int at = claimEnvelope(Frames.EAGER, 0, message, (int) message.bytes);
-        if (at != Link.FULL && message.read(view, at + Frames.HEADER_BYTES, message.bytes)) {
-            frames.putInt(at + Frames.ID, credit.takeOwed());
-            credit.spend(message.bytes);
-            link.commit();
+        int length = (int) message.bytes;
+        if (repeat(message, Multicast.WHOLE, length)) {
+            credit.spend(length);
+            return true;
+        }
+        int at = claimEnvelope(Frames.EAGER, 0, message, length);
+        if (at != Link.FULL && message.read(view, at + Frames.HEADER_BYTES, length)) {
+            if (message.multicast == null) {
+                frames.putInt(at + Frames.ID, credit.takeOwed());
+            }
+            credit.spend(length);
+            commit(message, Multicast.WHOLE, length);
         }
         return at != Link.FULL;
     }
@@ -49,11 +56,33 @@ final class FrameWriter {
 
     boolean chunk(Outgoing message) {
         int length = (int) Math.min(link.chunkBytes(), message.bytes - message.moved);
+        if (repeat(message, message.moved, length)) {
+            return true;
+        }
         int at = claim(Frames.CHUNK, message.id, length);
         if (at != Link.FULL && message.read(view, at + Frames.HEADER_BYTES, length)) {
-            link.commit();
+            commit(message, message.moved, length);
         }
         return at != Link.FULL;
+    }
+
+    /** Sends the frame that another peer was sent of the same message, if the link can. */
+    private boolean repeat(Outgoing message, long offset, int length) {
+        long frame = message.multicast == null ? Link.UNSHARED : message.multicast.frameOf(offset, length);
+        if (frame == Link.UNSHARED || !link.repeat(frame, Frames.HEADER_BYTES + length)) {
+            return false;
+        }
+        message.moved += length;
+        return true;
+    }
+
+    private void commit(Outgoing message, long offset, int length) {
+        if (message.multicast == null) {
+            link.commit();
+        } else {
+            message.multicast.onWritten(offset, length, link.commitShared());
+        }
+        message.moved += length;
     }
 
     /** As much of a notice as there is room for, advancing its position. */
@@ -75,12 +104,12 @@ final class FrameWriter {
     private int claimEnvelope(int kind, int id, Outgoing message, int payloadBytes) {
         int at = claim(kind, id, payloadBytes);
         if (at != Link.FULL) {
-            MessageHeader header = message.header;
-            frames.putLong(at + Frames.CONTEXT, header.context());
-            frames.putLong(at + Frames.TAG, header.tag());
+
+            frames.putLong(at + Frames.CONTEXT, message.context);
+            frames.putLong(at + Frames.TAG, message.tag);
             frames.putLong(at + Frames.BYTES, message.bytes);
-            frames.putLong(at + Frames.CALL, header.call());
-            frames.putLong(at + Frames.CALL_BYTES, header.callBytes());
+            frames.putLong(at + Frames.CALL, message.call);
+            frames.putLong(at + Frames.CALL_BYTES, message.callBytes);
         }
         return at;
     }

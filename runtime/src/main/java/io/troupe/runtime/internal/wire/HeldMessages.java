@@ -87,6 +87,6 @@ final class HeldMessages {
     }
 
     private static Key keyOf(Outgoing message) {
-        return new Key(message.header.context(), message.header.call() == 0 ? TAGGED : message.header.tag());
+        return new Key(message.context, message.call == 0 ? TAGGED : message.tag);
     }
 }

@@ -4,12 +4,21 @@ import io.troupe.datatypes.internal.view.View;
 
 /** A message being received, from when it is posted or matched until its last byte is in the sink. */
 public final class Incoming extends Transfer {
-    private final Sink sink;
+    private static final Sink NOWHERE = (at, from, fromAt, bytes) -> {};
+
+    private Sink sink = NOWHERE;
     boolean granted;
 
-    public Incoming(Peer peer, Sink sink, long at, long bytes, Listener listener) {
-        super(peer, at, bytes, listener);
-        this.sink = sink;
+    public Incoming(Peer peer, Listener listener) {
+        super(peer, listener);
+    }
+
+    /** Readies it for a message. Once that is done, it can take another. */
+    public Incoming expect(Peer from, Sink into, long offset, long length) {
+        prepare(from, offset, length);
+        sink = into;
+        granted = false;
+        return this;
     }
 
     /** Takes the next piece. */

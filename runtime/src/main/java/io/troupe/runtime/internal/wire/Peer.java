@@ -198,6 +198,7 @@ public final class Peer implements Pollable {
             out = null;
             inbound = null;
             in = View.EMPTY;
+            receiver.onLinkClosed();
         }
     }
 

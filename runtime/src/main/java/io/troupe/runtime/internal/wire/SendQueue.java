@@ -10,7 +10,7 @@ import java.util.Map;
 
 /**
  * What is on its way to one peer. Envelopes, signals and notices leave in the order they were given, except that a message may pass those of other channels; the chunks of
- * granted messages fill the room that they leave. A small message goes whole while there is credit for it.
+ * granted messages fill the room that they leave. A small message needs no grant while there is credit for it.
  * Across a network, credit also stands in for a large one's grant.
  */
 final class SendQueue {
@@ -172,23 +172,30 @@ final class SendQueue {
     }
 
     private boolean writeEnvelope(Outgoing message, FrameWriter out) {
-        boolean small = message.bytes <= Math.min(limits.eagerLimit(), out.chunkBytes());
+        boolean small = message.bytes <= limits.eagerLimit();
         if (message.synchronous || !(small || limits.acrossNetwork())) {
             return offer(message, Frames.OFFER, out);
         }
         // A large message leaves credit for the small ones that may follow.
         if (credit.covers(message.bytes + (small ? 0 : limits.eagerLimit()))) {
-            return small ? out.eager(message, credit) : offer(message, Frames.START, out);
+            boolean whole = small && message.bytes <= out.chunkBytes();
+            return whole ? out.eager(message, credit) : offer(message, Frames.START, out);
         }
         // A rank that only sends has not been reading, and its credit may be waiting in the link.
         return credit.isCurrent() && offer(message, Frames.OFFER, out);
     }
 
     private boolean offer(Outgoing message, int kind, FrameWriter out) {
-        if (!out.envelope(kind, nextId, message)) {
+        if (message.multicast != null && offered.containsKey(message.multicast.id)) {
+            // A neighbour collective may send one block to the same peer twice.
+            message.multicast = null;
+        }
+        int id = message.multicast == null ? nextId : message.multicast.id;
+        if (!out.envelope(kind, id, message)) {
             return false;
         }
-        message.id = nextId++;
+        nextId = (nextId + 1) & Integer.MAX_VALUE;
+        message.id = id;
         message.offered = true;
         offered.put(message.id, message);
         if (kind == Frames.START) {

@@ -3,7 +3,7 @@ package io.troupe.runtime.internal.wire;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One side of one message. Used under the progress lock. */
+/** One side of one message at a time. Used under the progress lock. */
 public abstract sealed class Transfer permits Outgoing, Incoming {
     /** How a transfer ended. */
     public enum Outcome {
@@ -21,20 +21,28 @@ public abstract sealed class Transfer permits Outgoing, Incoming {
         void ended(Transfer transfer, Outcome outcome);
     }
 
-    final Peer peer;
-    final long at;
-    final long bytes;
     private final Listener listener;
+    Peer peer;
+    long at;
+    long bytes;
     long moved;
     int id;
     private boolean over;
     private @Nullable Throwable fault;
 
-    Transfer(Peer peer, long at, long bytes, Listener listener) {
+    Transfer(Peer peer, Listener listener) {
         this.peer = peer;
-        this.at = at;
-        this.bytes = bytes;
         this.listener = listener;
+    }
+
+    final void prepare(Peer other, long offset, long length) {
+        if (peer != other) {
+            peer = other;
+        }
+        at = offset;
+        bytes = length;
+        moved = 0;
+        over = false;
     }
 
     public final Peer peer() {

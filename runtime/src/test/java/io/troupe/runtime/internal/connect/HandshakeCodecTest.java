@@ -22,9 +22,8 @@ class HandshakeCodecTest {
                         new HandshakeMessage.Hello(-1, 2, 3, token),
                         new HandshakeMessage.Challenge(token),
                         new HandshakeMessage.Proof(token),
-                        new HandshakeMessage.Offer(1024, 128, token),
-                        new HandshakeMessage.Agreement(token),
-                        new HandshakeMessage.Agreement(Token.NONE)));
+                        new HandshakeMessage.Offer(token),
+                        new HandshakeMessage.Offer(Token.NONE)));
     }
 
     @Property(seed = "1")

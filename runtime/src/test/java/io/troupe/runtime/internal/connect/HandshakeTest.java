@@ -1,7 +1,6 @@
 package io.troupe.runtime.internal.connect;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.troupe.runtime.internal.connect.HandshakeMessage.Challenge;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Hello;
@@ -10,14 +9,11 @@ import io.troupe.runtime.internal.connect.HandshakeMessage.Proof;
 import io.troupe.runtime.internal.connect.HandshakeMessage.Refusal;
 import io.troupe.runtime.internal.connect.Prover.Role;
 import io.troupe.runtime.internal.link.Token;
-import io.troupe.runtime.internal.link.shm.SharedMapping;
 import io.troupe.runtime.internal.protocol.Roster;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 /** The test plays one side of the handshake, wrongly. No deadline is near unless a test sets one. */
@@ -104,25 +100,12 @@ class HandshakeTest extends Nodes {
     }
 
     @Test
-    void anImpossibleRingIsRefused() throws Exception {
-        open(PATIENT);
-        Socket socket = connectTo(node);
-        authenticate(socket);
-        send(socket, new Offer(Integer.MAX_VALUE, 1024, NONCE));
-
-        assertDroppedHarmlessly(socket);
-    }
-
-    @Test
-    void theAcceptorRemovesTheFileOfADiallerThatDies() throws IOException {
+    void anOfferOfMemoryThatIsNotThereMeansTheSocket() throws Exception {
         open("handshake-timeout = 1h");
         Socket socket = connectTo(node);
-        Path file = Files.createFile(
-                SharedMapping.path(directory, authenticate(socket).nonce()));
+        authenticate(socket);
 
-        socket.close();
-
-        await().forever().untilAsserted(() -> assertThat(file).doesNotExist());
+        assertThat(ask(socket, new Offer(NONCE))).isEqualTo(new Offer(Token.NONE));
     }
 
     @Test
@@ -160,11 +143,10 @@ class HandshakeTest extends Nodes {
         return socket;
     }
 
-    private Challenge authenticate(Socket socket) throws IOException {
+    private void authenticate(Socket socket) throws IOException {
         Challenge challenge = (Challenge) ask(socket, hello);
         assertThat(ask(socket, new Proof(prover.prove(SECRET, Role.DIALLER, hello, challenge))))
                 .isEqualTo(new Proof(prover.prove(SECRET, Role.ACCEPTOR, hello, challenge)));
-        return challenge;
     }
 
     /** The socket is closed, and the real rank 1 can still link. */

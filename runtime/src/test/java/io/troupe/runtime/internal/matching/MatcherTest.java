@@ -30,7 +30,8 @@ class MatcherTest {
                 var found = Optional.ofNullable(matcher.messageFor(receive.source, receive.tag));
                 assertThat(found.map(waiting -> waiting.message())).isEqualTo(expected);
                 found.ifPresentOrElse(
-                        waiting -> waiting.remove(), () -> matcher.post(receive.source, receive.tag, receive));
+                        waiting -> waiting.remove(),
+                        () -> matcher.new Posting(receive.source, receive.tag, receive).post());
                 expected.ifPresentOrElse(messages::remove, () -> receives.add(receive));
             } else {
                 Item message = new Item(id, random.nextInt(3), random.nextInt(3));

@@ -39,7 +39,7 @@ class FrameReceiverTest {
             receives = !receives;
             if (receives) {
                 Sink sink = (at, from, fromAt, bytes) -> assertThat(at + bytes).isBetween(0L, envelope.bytes());
-                envelope.deliver(new Incoming(peer, sink, 0, envelope.bytes(), (transfer, outcome) -> {}));
+                envelope.deliver(new Incoming(peer, (transfer, outcome) -> {}).expect(peer, sink, 0, envelope.bytes()));
             } else {
                 envelope.retain();
                 held.add(envelope);

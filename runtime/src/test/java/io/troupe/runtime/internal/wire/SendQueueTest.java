@@ -47,6 +47,18 @@ class SendQueueTest {
     }
 
     @Test
+    void aMessageWithinTheEagerLimitNeedsNoGrantEvenIfItTakesSeveralFrames() {
+        Peer near = linked(new FlowLimits(4 * CHUNK_BYTES, 1 << 20, 1 << 20, 100, false), link);
+        List<Transfer.Outcome> outcomes = new ArrayList<>();
+
+        new Outgoing(near, 1, false, (transfer, outcome) -> outcomes.add(outcome))
+                .start(near, (at, to, toAt, length) -> {}, 0, 4 * CHUNK_BYTES, null);
+        IntStream.range(0, 4).forEach(pass -> near.push());
+
+        assertThat(outcomes).containsExactly(Transfer.Outcome.DONE);
+    }
+
+    @Test
     void channelsTakeTurnsChunkByChunk() {
         send(1, 3 * CHUNK_BYTES);
         send(1, 2 * CHUNK_BYTES);
@@ -80,15 +92,8 @@ class SendQueueTest {
     }
 
     private void send(long context, int bytes) {
-        new Outgoing(
-                        peer,
-                        new MessageHeader(context, 0, 0, 0),
-                        (at, to, toAt, length) -> {},
-                        0,
-                        bytes,
-                        false,
-                        (transfer, outcome) -> {})
-                .start();
+        new Outgoing(peer, context, false, (transfer, outcome) -> {})
+                .start(peer, (at, to, toAt, length) -> {}, 0, bytes, null);
     }
 
     private Peer linked(FlowLimits limits, Link made) {

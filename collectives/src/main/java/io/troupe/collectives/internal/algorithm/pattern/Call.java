@@ -106,10 +106,13 @@ public record Call(Shape shape, Place place, Block input, Block output, long seg
 
     /** The bytes of a piece, when so many are moved in all. Within one host it is a segment. */
     public long piece(long moved) {
-        boolean oneHost = Collections.frequency(place.hosts(), place.hosts().get(0)) == size();
-        return oneHost
+        return isOnOneHost()
                 ? segment
                 : wholeItems(Math.max(segment / PIECES_IN_SEGMENT, Math.min(segment, moved / USUAL_MAX_PIECES)));
+    }
+
+    public boolean isOnOneHost() {
+        return Collections.frequency(place.hosts(), place.hosts().get(0)) == size();
     }
 
     /** Rounds down to a multiple of the unit, but not to nothing. */

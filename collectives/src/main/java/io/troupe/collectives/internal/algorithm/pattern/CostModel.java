@@ -13,6 +13,7 @@ import io.troupe.collectives.internal.schedule.Collective;
 public record CostModel(
         Collective collective,
         Placement placement,
+        boolean sharesMemory,
         long bytes,
         long longestBlock,
         long unit,
@@ -43,6 +44,7 @@ public record CostModel(
         return new CostModel(
                 call.shape().collective(),
                 Placement.of(call.place().hosts()),
+                call.place().sharesMemory(),
                 call.agreedBytes(),
                 call.longestAgreedBlock(),
                 call.unit(),
@@ -56,6 +58,11 @@ public record CostModel(
 
     public boolean spansHosts() {
         return placement.hosts() > 1;
+    }
+
+    /** Whether a block that a rank sends to several others in a row is written once for them all. */
+    public boolean multicasts() {
+        return sharesMemory && !spansHosts();
     }
 
     /** ceil(log2 p). */
@@ -99,7 +106,7 @@ public record CostModel(
     }
 
     private CostModel part(Collective phase, Placement where, long length) {
-        return new CostModel(phase, where, length, length, unit, segment, keepsRankOrder);
+        return new CostModel(phase, where, sharesMemory, length, length, unit, segment, keepsRankOrder);
     }
 
     /** So many messages, each of which must arrive before the next can leave. */

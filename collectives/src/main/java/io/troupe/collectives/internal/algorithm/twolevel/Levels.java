@@ -92,7 +92,8 @@ final class Levels {
                 call.shape().commutative(),
                 input.equals(output));
         List<Integer> hosts = ranks.stream().map(call.place().hosts()::get).toList();
-        Place place = new Place(ranks.indexOf(call.rank()), hosts, List.of(), List.of(), false);
+        Place place =
+                new Place(ranks.indexOf(call.rank()), hosts, call.place().sharesMemory(), List.of(), List.of(), false);
         steps.phase(ranks, () -> oneLevel.plan(steps, new Call(shape, place, input, output, call.segment())));
     }
 }

@@ -41,7 +41,7 @@ class NeighborExchangeTest {
                     edges.add(new Edge(rank, slot, wrapped, slot ^ 1));
                 }
             }
-            places.add(new Place(rank, Scenario.hosts(rows * columns, 1), neighbours, neighbours, true));
+            places.add(new Place(rank, Scenario.hosts(rows * columns, 1), true, neighbours, neighbours, true));
         }
         verify(Collective.NEIGHBOR_ALLTOALL, places, edges);
         verify(Collective.NEIGHBOR_ALLGATHER, places, edges);
@@ -51,7 +51,8 @@ class NeighborExchangeTest {
     void onAGraphRepeatedEdgesAndLoopsMatchInOrder(@ForAll @IntRange(min = 1, max = 9) int size, @ForAll long seed) {
         Random random = new Random(seed);
         List<Place> places = IntStream.range(0, size)
-                .mapToObj(rank -> new Place(rank, Scenario.hosts(size, 1), new ArrayList<>(), new ArrayList<>(), false))
+                .mapToObj(rank ->
+                        new Place(rank, Scenario.hosts(size, 1), true, new ArrayList<>(), new ArrayList<>(), false))
                 .toList();
         List<Edge> edges = new ArrayList<>();
         for (int left = random.nextInt(10 * size); left > 0; left--) {

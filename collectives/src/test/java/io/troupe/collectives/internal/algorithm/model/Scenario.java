@@ -75,7 +75,7 @@ public record Scenario(
     }
 
     public Schedule plan(Planner planner, int rank) {
-        return planner.plan(shape(rank), new Place(rank, hosts, List.of(), List.of(), false));
+        return planner.plan(shape(rank), new Place(rank, hosts, true, List.of(), List.of(), false));
     }
 
     public List<Schedule> plan(Planner planner) {

@@ -1,6 +1,7 @@
 package io.troupe.collectives.internal.algorithm.simulation;
 
 import io.troupe.collectives.internal.algorithm.model.Rendezvous;
+import io.troupe.collectives.internal.schedule.Block;
 import io.troupe.collectives.internal.schedule.Schedule;
 import io.troupe.collectives.internal.schedule.Step;
 import java.util.ArrayDeque;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Times real schedules under a latency-and-bandwidth model, in nanoseconds. A message passes through its sender's core,
  * between hosts through the two hosts' network links, and through its receiver's core. Each of those serves one message
- * at a time, and the next can start once a chunk has passed. A message that its credit does not cover first waits for
+ * at a time, and the next can start once a chunk has passed. Within a host, a block that is sent to several ranks in a row is copied once. A message that its credit does not cover first waits for
  * its receive and a round trip. The switch is never the limit, and every rank has a core.
  */
 final class Simulator {
@@ -32,6 +33,7 @@ final class Simulator {
     private static final long EAGER_LIMIT = 64 * 1024;
     private static final long NETWORK_EAGER_LIMIT = 8 << 20;
     private static final long NETWORK_CREDIT = 64 << 20;
+    private static final long LEAST_MULTICAST = 1024;
     private static final long CHUNK = 64 * 1024;
 
     private record Event(double time, long order, Runnable action) {}
@@ -59,6 +61,7 @@ final class Simulator {
         private final Host host;
         private final Resource core = new Resource();
         private final Deque<Completion> unawaited = new ArrayDeque<>();
+        private Write latest = new Write(Block.EMPTY);
         private int next;
         private boolean waiting;
         private double awaitedAt;
@@ -74,11 +77,22 @@ final class Simulator {
         private double time = Double.NaN;
     }
 
+    /** The copying of a block out of its sender's memory, which some messages share. */
+    private static final class Write {
+        private final Block block;
+        private boolean done;
+
+        Write(Block block) {
+            this.block = block;
+        }
+    }
+
     private record Host(Resource out, Resource in) {}
 
     private static final class Message {
         private final Completion ofSend = new Completion();
         private final Completion ofReceive = new Completion();
+        private Write write = new Write(Block.EMPTY);
         private long bytes;
         private boolean sent;
         private boolean expected;
@@ -129,10 +143,11 @@ final class Simulator {
             if (step instanceof Step.Await await) {
                 rank.awaitedAt = Math.max(rank.awaitedAt, rank.core.freeAt);
                 rank.waiting = true;
+                rank.latest = new Write(Block.EMPTY);
                 resumeIfAwaited(index, await);
                 return;
             } else if (step instanceof Step.Send send) {
-                send(index, send.peer(), send.from().bytes());
+                send(index, send.peer(), send.from());
             } else if (step instanceof Step.Receive receive) {
                 receive(receive.peer(), index, /* reduces= */ false);
             } else if (step instanceof Step.ReceiveReduce receive) {
@@ -169,8 +184,14 @@ final class Simulator {
                 : Math.max(1 << 20, Math.min(NETWORK_EAGER_LIMIT, NETWORK_CREDIT / (ranks.size() - 1)));
     }
 
-    private void send(int from, int to, long bytes) {
+    private void send(int from, int to, Block block) {
         Message message = meet(from, to, /* isSend= */ true);
+        Rank sender = ranks.get(from);
+        long bytes = block.bytes();
+        if (bytes <= LEAST_MULTICAST || !sender.latest.block.equals(block)) {
+            sender.latest = new Write(block);
+        }
+        message.write = sender.latest;
         message.bytes = bytes;
         message.sent = true;
         if (bytes <= eagerLimit(from, to)) {
@@ -202,8 +223,10 @@ final class Simulator {
     private void transmit(int from, int to, Message message) {
         Medium medium = medium(from, to);
         Rank sender = ranks.get(from);
-        Passage written = sender.core.serve(atOnce(), medium.perMessage(), COPY_PER_BYTE, message.bytes);
+        boolean copies = !(message.write.done && medium.equals(SHARED_MEMORY));
+        Passage written = sender.core.serve(atOnce(), medium.perMessage(), copies ? COPY_PER_BYTE : 0, message.bytes);
         if (medium.equals(SHARED_MEMORY)) {
+            message.write.done = true;
             finishOne(from, message.ofSend, written.last());
             arrive(from, to, message, written.after(medium.latency()));
             return;

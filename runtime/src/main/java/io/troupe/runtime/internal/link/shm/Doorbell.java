@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Wakes a sleeping peer with a byte on the pair's socket, at no system call while the peer is awake.
  *
- * <p>A sleeper writes what it awaits into the mapping and then looks at the rings; a waker changes a ring and then looks
+ * <p>A sleeper writes what it awaits into its outbox and then looks at the rings; a waker changes a ring and then looks
  * at that word. Each has a full fence between its write and its read, so at least one sees the other.
  */
 final class Doorbell {
@@ -22,8 +22,9 @@ final class Doorbell {
     /** The word after a side's own says that it has closed the link, which tells that from a break of the socket. */
     private static final int CLOSED = Long.BYTES;
 
-    private final ByteBuffer mapping;
+    private final ByteBuffer own;
     private final int ownWord;
+    private final ByteBuffer peers;
     private final int peerWord;
     private final ConnectionMonitor monitor;
     private final ByteBuffer bytes = ByteBuffer.allocateDirect(64);
@@ -34,12 +35,13 @@ final class Doorbell {
     private long awaited = NOTHING;
     private boolean peerClosed;
 
-    Doorbell(SocketChannel socket, ConnectionMonitor monitor, ByteBuffer mapping, int ownWord, int peerWord) {
+    Doorbell(SocketChannel socket, ConnectionMonitor monitor, ShmLink.Pair pair) {
         this.socket = socket;
         this.monitor = monitor;
-        this.mapping = mapping;
-        this.ownWord = ownWord;
-        this.peerWord = peerWord;
+        this.own = pair.own().memory();
+        this.ownWord = pair.own().layout().doorbellOf(pair.peers().owner());
+        this.peers = pair.peers().memory();
+        this.peerWord = pair.peers().layout().doorbellOf(pair.own().owner());
     }
 
     @Nullable
@@ -49,14 +51,14 @@ final class Doorbell {
 
     void await(long events) {
         awaited = events;
-        Ring.WORD.setOpaque(mapping, ownWord, events);
+        Ring.WORD.setOpaque(own, ownWord, events);
         VarHandle.fullFence();
     }
 
     void announce(long event) {
         VarHandle.fullFence();
-        if (((long) Ring.WORD.getOpaque(mapping, peerWord) & event) != 0
-                && (long) Ring.WORD.getAndSet(mapping, peerWord, NOTHING) != NOTHING) {
+        if (((long) Ring.WORD.getOpaque(peers, peerWord) & event) != 0
+                && (long) Ring.WORD.getAndSet(peers, peerWord, NOTHING) != NOTHING) {
             ring();
         }
     }
@@ -96,7 +98,7 @@ final class Doorbell {
     }
 
     void close() {
-        Ring.WORD.setVolatile(mapping, ownWord + CLOSED, 1L);
+        Ring.WORD.setVolatile(own, ownWord + CLOSED, 1L);
         closeSocket();
     }
 
@@ -113,7 +115,7 @@ final class Doorbell {
 
     private void onEnd(@Nullable IOException cause) {
         closeSocket();
-        peerClosed = (long) Ring.WORD.getVolatile(mapping, peerWord + CLOSED) != 0;
+        peerClosed = (long) Ring.WORD.getVolatile(peers, peerWord + CLOSED) != 0;
         if (!peerClosed) {
             monitor.onBroken(cause);
         }

@@ -3,7 +3,6 @@ package io.troupe.runtime.internal.link.shm;
 import io.troupe.runtime.internal.link.Link;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
@@ -13,6 +12,8 @@ import java.nio.ByteOrder;
  * prefix, so a frame of up to 56 bytes reaches it in one cache miss. A slot never straddles the ring's end: a {@link
  * #WRAP} prefix sends the reader back to the start. After the slots comes the reader's <i>position</i>, the count of
  * bytes that it has finished with, and in which it has emptied every possible prefix.
+ *
+ * <p>A slot may instead hold only a <i>reference</i>: a prefix whose high half is the offset of a frame in the writer's {@link FramePool}.
  */
 final class Ring {
     static final VarHandle WORD = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -29,10 +30,13 @@ final class Ring {
 
     static final long WRAP = -1;
 
+    /** In a reference: other readers have the frame too. */
+    static final int SHARED = 1 << 30;
+
     private Ring() {}
 
-    static int memoryBytes(RingSize size) {
-        return size.ringBytes() + APART_BYTES;
+    static int memoryBytes(int ringBytes) {
+        return ringBytes + APART_BYTES;
     }
 
     static int maxFrameBytes(RingSize size) {
@@ -41,9 +45,5 @@ final class Ring {
 
     static int slotBytes(int frameBytes) {
         return (PREFIX_BYTES + frameBytes + LINE_BYTES - 1) & -LINE_BYTES;
-    }
-
-    static ByteBuffer slice(ByteBuffer memory, int offset, RingSize size) {
-        return memory.slice(offset, memoryBytes(size)).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

@@ -6,10 +6,13 @@ import java.nio.ByteBuffer;
 
 /**
  * The reading end of a {@link Ring}. It publishes its position once in each eighth of the ring. The writer of a drained
- * ring therefore knows of seven eighths, which hold the largest slot and the gap before a wrap.
+ * ring therefore knows of seven eighths, which hold the largest slot and the gap before a wrap. It also does so once
+ * it has read a sixteenth of the pool, or some of it and then finds nothing more.
  */
 final class RingReader {
     private final ByteBuffer memory;
+    private final int start;
+    private final int poolBytes;
     private final int ringBytes;
     private final int maxFrameBytes;
     private final Runnable roomFreed;
@@ -17,8 +20,14 @@ final class RingReader {
     private long position;
     private long published;
 
-    RingReader(ByteBuffer memory, RingSize size, Runnable roomFreed) {
+    /** Of the frames in the pool that it has read since. */
+    private int borrowedBytes;
+
+    /** The ring lies in the memory from {@code start} on, after a pool if there is one. */
+    RingReader(ByteBuffer memory, int start, RingSize size, int poolBytes, Runnable roomFreed) {
         this.memory = memory;
+        this.start = start;
+        this.poolBytes = poolBytes;
         this.ringBytes = size.ringBytes();
         this.maxFrameBytes = Ring.maxFrameBytes(size);
         this.roomFreed = roomFreed;
@@ -39,6 +48,9 @@ final class RingReader {
     boolean poll(FrameHandler handler) throws IOException {
         long prefix = prefix();
         if (prefix == Ring.EMPTY) {
+            if (borrowedBytes > 0) {
+                publishPosition();
+            }
             return false;
         }
         take(prefix, handler);
@@ -49,14 +61,32 @@ final class RingReader {
         int offset = offset();
         if (prefix == Ring.WRAP && offset > 0) {
             position += ringBytes - offset;
+        } else if (prefix > Integer.MAX_VALUE) {
+            follow(prefix, handler);
         } else {
             int frameBytes = checkedLength(prefix - 1, offset);
-            handler.onFrame(offset + Ring.PREFIX_BYTES, frameBytes);
+            handler.onFrame(start + offset + Ring.PREFIX_BYTES, frameBytes);
             position += Ring.slotBytes(frameBytes);
         }
-        if (position - published >= ringBytes / 8) {
+        if (position - published >= ringBytes / 8 || borrowedBytes > poolBytes / 16) {
             publishPosition();
         }
+    }
+
+    private void follow(long reference, FrameHandler handler) throws IOException {
+        int at = (int) (reference >>> Integer.SIZE);
+        int frameBytes = ((int) reference & ~Ring.SHARED) - 1;
+        boolean inPool = at >= OutboxLayout.POOL_START && at % Long.BYTES == 0;
+        int most = inPool ? Math.max(0, OutboxLayout.POOL_START + poolBytes - at) : 0;
+        if (frameBytes <= 0 || frameBytes > most) {
+            throw damaged(frameBytes, most);
+        }
+        handler.onFrame(at, frameBytes);
+        if (Processor.PREFERS_OWNED_LINES && (reference & Ring.SHARED) == 0) {
+            clear(at, at + frameBytes - Long.BYTES);
+        }
+        position += Ring.LINE_BYTES;
+        borrowedBytes += frameBytes;
     }
 
     private int checkedLength(long frameBytes, int offset) throws IOException {
@@ -71,17 +101,15 @@ final class RingReader {
         return new IOException("the shared ring holds a frame of " + frameBytes + " bytes; the limit is " + most);
     }
 
-    /**
-     * Any line may begin a slot in the next lap, so each loses what would look like a prefix. That also makes this core
-     * the line's only owner, from which the writer takes it twice as fast as a shared one if their caches are apart.
-     */
+    /** Any line may begin a slot in the next lap, so each loses what would look like a prefix. */
     private void publishPosition() {
-        int start = (int) published & (ringBytes - 1);
-        int end = start + (int) (position - published);
-        clear(start, Math.min(end, ringBytes));
-        clear(0, end - ringBytes);
+        int from = (int) published & (ringBytes - 1);
+        int end = from + (int) (position - published);
+        clear(start + from, start + Math.min(end, ringBytes));
+        clear(start, start + end - ringBytes);
         published = position;
-        Ring.WORD.setRelease(memory, ringBytes, position);
+        borrowedBytes = 0;
+        Ring.WORD.setRelease(memory, start + ringBytes, position);
         roomFreed.run();
     }
 
@@ -92,7 +120,7 @@ final class RingReader {
     }
 
     private long prefix() {
-        return (long) Ring.WORD.getAcquire(memory, offset());
+        return (long) Ring.WORD.getAcquire(memory, start + offset());
     }
 
     private int offset() {

@@ -7,15 +7,11 @@ package io.troupe.runtime.internal.link.shm;
  * @param chunkBytes a multiple of 16, and small enough that a drained ring always has room for a frame
  */
 public record RingSize(int ringBytes, int chunkBytes) {
-    public static final int MIN_RING_BYTES = 1 << 10;
+    public static final int MIN_RING_BYTES = 512;
     public static final int MAX_RING_BYTES = 64 << 20;
 
     private static final int MIN_CHUNKS_IN_RING = 8;
 
-    /** What one world may take of a container's 64 MiB {@code /dev/shm}. */
-    private static final long HOST_BUDGET_BYTES = 48 << 20;
-
-    private static final int PAGE_BYTES = 4096;
     private static final int SELF_RING_BYTES = 256 << 10;
 
     public RingSize {
@@ -32,16 +28,6 @@ public record RingSize(int ringBytes, int chunkBytes) {
     /** Shrinks the chunk, if need be, to suit the ring. */
     public static RingSize fitting(int ringBytes, int chunkBytes) {
         return new RingSize(ringBytes, Math.min(chunkBytes, ringBytes / MIN_CHUNKS_IN_RING));
-    }
-
-    /** This size, halved until the files of all pairs among so many ranks fit the host's budget. */
-    public RingSize sharedAmong(int ranksOnHost) {
-        long pairs = (long) ranksOnHost * (ranksOnHost - 1) / 2;
-        int ring = ringBytes;
-        while (ring > MIN_RING_BYTES && pairs * (2L * ring + PAGE_BYTES) > HOST_BUDGET_BYTES) {
-            ring /= 2;
-        }
-        return fitting(ring, chunkBytes);
     }
 
     RingSize forSelf() {

@@ -6,9 +6,9 @@ import java.nio.ByteBuffer;
 /** The writing end of a {@link Ring}. It looks at the reader's position only when the room it knew of runs out. */
 final class RingWriter {
     private final ByteBuffer memory;
+    private final int start;
     private final int ringBytes;
     private final int maxFrameBytes;
-
     private long position;
 
     /** The position that slots may reach. */
@@ -17,8 +17,10 @@ final class RingWriter {
     /** The frame last claimed, or refused. */
     private int frameBytes;
 
-    RingWriter(ByteBuffer memory, RingSize size) {
+    /** The ring lies in the memory from {@code start} on. */
+    RingWriter(ByteBuffer memory, int start, RingSize size) {
         this.memory = memory;
+        this.start = start;
         this.ringBytes = size.ringBytes();
         this.maxFrameBytes = Ring.maxFrameBytes(size);
         this.limit = ringBytes;
@@ -28,26 +30,37 @@ final class RingWriter {
         return memory;
     }
 
+    long position() {
+        return position;
+    }
+
+    long readerPosition() {
+        return (long) Ring.WORD.getAcquire(memory, start + ringBytes);
+    }
+
     int claim(int frameBytes) {
         Link.checkFrame(frameBytes, maxFrameBytes);
         this.frameBytes = frameBytes;
-        int offset = offset(position);
+        int offset = offset();
         int slotBytes = Ring.slotBytes(frameBytes);
         if (position + slotBytes <= limit && offset + slotBytes <= ringBytes) {
-            return offset + Ring.PREFIX_BYTES;
+            return start + offset + Ring.PREFIX_BYTES;
         }
         return claimAtEdge();
     }
 
-    /** Returns the length of the frame that it published. */
-    int commit() {
+    void commit() {
         publish(frameBytes + 1L, Ring.slotBytes(frameBytes));
-        return frameBytes;
+    }
+
+    /** In place of the empty frame last claimed. */
+    void commitReference(int at, int bytes, boolean shared) {
+        publish((long) at << Integer.SIZE | (shared ? Ring.SHARED : 0) | (bytes + 1), Ring.LINE_BYTES);
     }
 
     /** Whether the last claim would succeed now. */
     boolean hasRoom() {
-        limit = (long) Ring.WORD.getAcquire(memory, ringBytes) + ringBytes;
+        limit = readerPosition() + ringBytes;
         return position + bytesToSkip() + Ring.slotBytes(frameBytes) <= limit;
     }
 
@@ -59,21 +72,20 @@ final class RingWriter {
         if (skipped > 0) {
             publish(Ring.WRAP, skipped);
         }
-        return offset(position) + Ring.PREFIX_BYTES;
+        return start + offset() + Ring.PREFIX_BYTES;
     }
 
     private int bytesToSkip() {
-        int left = ringBytes - offset(position);
+        int left = ringBytes - offset();
         return left < Ring.slotBytes(frameBytes) ? left : 0;
     }
 
     private void publish(long prefix, int slotBytes) {
-
-        Ring.WORD.setRelease(memory, offset(position), prefix);
+        Ring.WORD.setRelease(memory, start + offset(), prefix);
         position += slotBytes;
     }
 
-    private int offset(long at) {
-        return (int) at & (ringBytes - 1);
+    private int offset() {
+        return (int) position & (ringBytes - 1);
     }
 }

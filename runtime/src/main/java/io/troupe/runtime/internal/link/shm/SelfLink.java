@@ -4,6 +4,7 @@ import io.troupe.runtime.internal.link.Link;
 import io.troupe.runtime.internal.link.LinkKind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.SelectableChannel;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +16,12 @@ public final class SelfLink implements Link {
 
     public SelfLink(RingSize largest) {
         RingSize size = largest.forSelf();
-        ByteBuffer memory = ByteBuffer.allocateDirect(Ring.memoryBytes(size) + Ring.LINE_BYTES)
-                .alignedSlice(Ring.LINE_BYTES);
+        ByteBuffer memory = ByteBuffer.allocateDirect(Ring.memoryBytes(size.ringBytes()) + Ring.LINE_BYTES)
+                .alignedSlice(Ring.LINE_BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN);
         this.chunkBytes = size.chunkBytes();
-        this.writer = new RingWriter(Ring.slice(memory, 0, size), size);
-        this.reader = new RingReader(Ring.slice(memory, 0, size), size, () -> {});
+        this.writer = new RingWriter(memory, 0, size);
+        this.reader = new RingReader(memory, 0, size, 0, () -> {});
     }
 
     @Override

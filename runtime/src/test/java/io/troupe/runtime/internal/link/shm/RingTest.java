@@ -92,11 +92,22 @@ class RingTest {
     }
 
     @Property(seed = "3")
-    void allPairsOfAHostFitAContainersSharedMemory(@ForAll @IntRange(min = 2, max = 128) int ranks) {
-        RingSize size = new RingSize(1 << 20, 64 << 10).sharedAmong(ranks);
-        long pages = (SharedMapping.fileBytes(size) + 4095L) / 4096;
+    void aHostsMemoryGrowsLinearlyAndFitsAContainer(@ForAll @IntRange(min = 2, max = 200) int ranks) {
+        OutboxLayout layout = OutboxLayout.among(ranks, new RingSize(1 << 20, 64 << 10));
 
-        assertThat(pages * 4096 * ranks * (ranks - 1) / 2).isLessThanOrEqualTo(48L << 20);
-        assertThat(size.ringBytes() == 1 << 20).isEqualTo(ranks <= 7);
+        assertThat(layout.isSound()).isTrue();
+        assertThat(layout.bytes()).isLessThan(1300 << 10);
+        assertThat((long) ranks * OutboxLayout.shareAmong(ranks)).isLessThanOrEqualTo(48L << 20);
+        assertThat(layout.chunkBytes()).isGreaterThanOrEqualTo(ranks <= 64 ? 64 << 10 : 8 << 10);
+    }
+
+    @Property(seed = "4")
+    void everySettingGivesASoundLayout(
+            @ForAll @IntRange(min = 2, max = 4096) int ranks,
+            @ForAll @IntRange(min = 10, max = 26) int log,
+            @ForAll @IntRange(min = 4, max = 1 << 18) int sixteens) {
+        assertThat(OutboxLayout.among(ranks, RingSize.fitting(1 << log, 16 * sixteens))
+                        .isSound())
+                .isTrue();
     }
 }
