@@ -47,14 +47,12 @@ import io.troupe.collectives.internal.algorithm.twolevel.TwoLevelBcast;
 import io.troupe.collectives.internal.algorithm.twolevel.TwoLevelReduce;
 import io.troupe.collectives.internal.schedule.Collective;
 import io.troupe.collectives.internal.schedule.ScheduleBuilder;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToIntFunction;
-import java.util.stream.Collectors;
 
 /** Every algorithm, by collective, and the choice among them. */
 final class Catalogue {
@@ -70,15 +68,15 @@ final class Catalogue {
         }
     };
 
-    private static final Map<Collective, List<Algorithm>> ALGORITHMS = Arrays.stream(Collective.values())
-            .collect(Collectors.toUnmodifiableMap(collective -> collective, Catalogue::list));
+    /** Loading all the algorithms would take a first call a tenth of a second. */
+    private static final Map<Collective, List<Algorithm>> ALGORITHMS = new ConcurrentHashMap<>();
 
     private record Priced(Algorithm algorithm, double nanos) {}
 
     private Catalogue() {}
 
     static List<Algorithm> of(Collective collective) {
-        return Objects.requireNonNull(ALGORITHMS.get(collective));
+        return ALGORITHMS.computeIfAbsent(collective, Catalogue::list);
     }
 
     static Optional<Algorithm> named(Collective collective, String name) {

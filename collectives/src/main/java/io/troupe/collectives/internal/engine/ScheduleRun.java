@@ -1,6 +1,5 @@
 package io.troupe.collectives.internal.engine;
 
-import io.troupe.collectives.internal.engine.PhasedCollective.Plan;
 import io.troupe.collectives.internal.call.Arguments;
 import io.troupe.collectives.internal.call.Kind;
 import io.troupe.collectives.internal.call.Region;
@@ -80,7 +79,7 @@ public class ScheduleRun extends CollectiveCall {
     }
 
     @SuppressWarnings("ReferenceEquality") // A call that is made again has the same ones.
- protected final void run(Arguments arguments) {
+    protected final void run(Arguments arguments) {
         nextStep = 0;
         try {
             if (plan == null || call != arguments) {

@@ -64,7 +64,7 @@ public final class LocalJob {
                 return 1;
             }
             if (status == 0 && state.usesTroupe() && state.rank(0).succeeded()) {
-                spec.firstJvm().archive().createInBackground(workspace.classList());
+                spec.firstJvm().archive().createInBackground();
             }
             return status;
         } finally {

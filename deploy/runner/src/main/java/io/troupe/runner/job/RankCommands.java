@@ -30,9 +30,7 @@ final class RankCommands {
     ProcessBuilder of(int rank) {
         JobSpec.RankSpec own = spec.rank(rank);
         List<String> options = new ArrayList<>();
-        if (rank == 0) {
-            options.addAll(own.jvm().archive().recordingOptions(workspace.classList()));
-        }
+
         properties(rank).forEach((key, value) -> options.add("-D" + key + "=" + value));
 
         List<String> command = new ArrayList<>(own.jvm().command(spec.size(), own.directory(), options));

@@ -40,10 +40,6 @@ final class Workspace implements AutoCloseable {
     }
 
     /** Where rank 0 lists the classes that it loads, when there is no class-data archive yet. */
-    Path classList() {
-        return directory().resolve("classes");
-    }
-
     @Override
     public void close() throws IOException {
         try (temporary) {

@@ -1,6 +1,5 @@
 package io.troupe.runner.jvm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.concurrent.TimeUnit.MINUTES;
@@ -28,7 +27,7 @@ final class ArchiveBuilder {
 
     private ArchiveBuilder() {}
 
-    /** The argument is the archive to make. Standard input lists the classes that a rank loaded. */
+    /** The argument is the archive to make.  */
     public static void main(String[] args) throws IOException, InterruptedException {
         Path archive = Path.of(args[0]);
         Path cache = archive.resolveSibling("");
@@ -36,23 +35,32 @@ final class ArchiveBuilder {
                 cache, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         try (FileChannel lock = FileChannel.open(cache.resolve("lock"), CREATE, WRITE)) {
             if (lock.tryLock() != null && !Files.exists(archive)) {
-                create(archive, new String(System.in.readAllBytes(), UTF_8));
+                create(archive);
                 removeOldArchives(cache);
             }
         }
     }
 
-    private static void create(Path archive, String rankClasses) throws IOException, InterruptedException {
+    private static void create(Path archive) throws IOException, InterruptedException {
         Path drafts = archive.resolveSibling("drafts");
         Directories.remove(drafts);
         try {
             // A name of its own, as a JVM left by a killed builder may still be writing the last draft.
             Path draft = Files.createTempDirectory(Files.createDirectories(drafts), "")
                     .resolve("archive");
-            Path classes = draft.resolveSibling("classes");
-            String job = EmptyProgram.class.getName();
-            run("-XX:DumpLoadedClassList=" + classes, "io.troupe.runner.TroupeCommand", "run", "-n", "1", job);
-            Files.write(classes, merge(Files.readString(classes), rankClasses));
+            Path lists = Files.createDirectory(draft.resolveSibling("lists"));
+            String listing = "-XX:DumpLoadedClassList=" + lists.resolve("%p");
+            run(
+                    listing,
+                    "io.troupe.runner.TroupeCommand",
+                    "run",
+                    "-n",
+                    "2",
+                    "--timeout",
+                    "5m",
+                    "-J" + listing,
+                    Rehearsal.class.getName());
+            Path classes = Files.write(draft.resolveSibling("classes"), merge(lists));
             run("-Xshare:dump", "-XX:SharedClassListFile=" + classes, "-XX:SharedArchiveFile=" + draft);
             try (FileChannel written = FileChannel.open(draft)) {
                 written.force(true);
@@ -64,9 +72,14 @@ final class ArchiveBuilder {
     }
 
     /** Each list numbers its classes from 0. Only those of custom loaders, which have a source, need the numbers. */
-    private static List<String> merge(String... classLists) {
-        return Stream.of(classLists)
-                .flatMap(String::lines)
+    private static List<String> merge(Path lists) throws IOException {
+        List<String> lines = new ArrayList<>();
+        try (Stream<Path> files = Files.list(lists)) {
+            for (Path list : files.sorted().toList()) {
+                lines.addAll(Files.readAllLines(list));
+            }
+        }
+        return lines.stream()
                 .filter(line -> !line.contains(" source: "))
                 .map(line -> line.replaceFirst(" id: \\d+$", ""))
                 .distinct()
@@ -107,12 +120,5 @@ final class ArchiveBuilder {
                     .skip(KEPT)
                     .forEach(File::delete);
         }
-    }
-
-    /** Running it shows which classes the runner itself loads. */
-    static final class EmptyProgram {
-        private EmptyProgram() {}
-
-        public static void main(String[] args) {}
     }
 }

@@ -8,9 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The class-data archive that makes the runner and its ranks start sooner. The first job that ends well lists the
- * classes that it loaded, and an {@link ArchiveBuilder} makes the archive from that list. Without one all works as with it, only later, so no
- * trouble with it is ever reported.
+ * The class-data archive that makes the runner and its ranks start sooner. After the first job that ends well, an
+ * {@link ArchiveBuilder} makes it. Without one all works as with it, only later, so no trouble with it is ever reported.
  *
  * <p>{@code bin/troupe} names the file, as it needs it before any JVM runs. The name depends on the JDK and the jars.
  */
@@ -48,14 +47,9 @@ public final class ClassArchive {
         return options;
     }
 
-    /** The options that make a JVM list its classes, if an archive is yet to be made. */
-    public List<String> recordingOptions(Path classList) {
-        return file == null || Files.exists(file) ? List.of() : List.of("-XX:DumpLoadedClassList=" + classList);
-    }
-
     /** Starts making the archive if it is missing, in a process of low priority that outlives the runner. */
-    public void createInBackground(Path classList) {
-        if (file == null || Files.exists(file) || !Files.exists(classList)) {
+    public void createInBackground() {
+        if (file == null || Files.exists(file)) {
             return;
         }
         List<String> command = new ArrayList<>(List.of("nice"));
@@ -64,8 +58,8 @@ public final class ClassArchive {
                 ArchiveBuilder.class.getName(),
                 file.toAbsolutePath().toString()));
         try {
-            // As its input, the list stays readable after the job's directory has been removed.
-            ArchiveBuilder.silent(command).redirectInput(classList.toFile()).start();
+
+            ArchiveBuilder.silent(command).start();
         } catch (IOException cannotStart) {
             // Jobs run without it.
         }

@@ -14,20 +14,23 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ThreadPriorityCheck") // Yielding is what lets ranks share a core at speed.
 final class Waiters {
-    private static final int SPINS = 512;
+    /** A time and not a count: until the JIT has run, spins are slow, and the peer may be waiting for this core. */
+    private static final long SPIN_NANOS = 15_000;
+
+    private static final int IDLE_PASSES_PER_CHECK = 16;
     private static final long YIELD_NANOS = 2_000_000;
     private static final int BUSY_PASSES_PER_CHECK = 64;
 
     private final ProgressEngine engine;
     private final Map<Thread, Parked> parked = new ConcurrentHashMap<>();
-    private volatile int spins = SPINS;
+    private volatile boolean maySpin = true;
 
     Waiters(ProgressEngine engine) {
         this.engine = engine;
     }
 
     void allowSpinning(boolean allowed) {
-        spins = allowed ? SPINS : 0;
+        maySpin = allowed;
     }
 
     void wake() {
@@ -52,7 +55,7 @@ final class Waiters {
                 engine.unlockAsCaller();
             }
         }
-        if (!moved && spins == 0) {
+        if (!moved && !maySpin) {
             Thread.yield();
         }
     }
@@ -68,9 +71,11 @@ final class Waiters {
             }
             int idlePasses = 0;
             int busyPasses = 0;
-            long yieldingSince = 0;
+            long idleSince = 0;
+            boolean idle = false;
             // Beside a socket read a yield costs little, and spinning would starve a peer that shares the core.
-            for (int spinLimit = engine.pollSet().readsSockets() ? 0 : spins; ; ) {
+            boolean spins = maySpin && !engine.pollSet().readsSockets();
+            while (true) {
                 boolean moved = driving && engine.work();
                 if (condition.isDone()) {
                     if (driving) {
@@ -83,22 +88,27 @@ final class Waiters {
                 moved |= driving && engine.readLinks();
                 if (moved) {
                     idlePasses = 0;
+                    idle = false;
                     if (++busyPasses % BUSY_PASSES_PER_CHECK != 0) {
                         continue;
                     }
-                } else if (idlePasses++ < spinLimit) {
+                } else if (spins && ++idlePasses % IDLE_PASSES_PER_CHECK != 0) {
                     Thread.onSpinWait();
                     continue;
                 }
                 long now = System.nanoTime();
-                if (idlePasses <= spinLimit + 1) {
-                    yieldingSince = now;
+                if (!idle) {
+                    idleSince = now;
+                    idle = !moved;
                 }
-                if (now - yieldingSince > YIELD_NANOS || mustStop(driving, now - began, timeoutNanos)) {
+                if (now - idleSince > YIELD_NANOS || mustStop(driving, now - began, timeoutNanos)) {
                     break;
                 }
-                if (!moved) {
-                    // A virtual thread that yields may not run again for seconds, so it must not keep the lock.
+                if (!moved
+                        && !(spins
+                                && now - idleSince
+                                        < SPIN_NANOS)) { // A virtual thread that yields may not run again for seconds,
+                    // so it must not keep the lock.
                     if (driving) {
                         driving = false;
                         engine.unlockAsCaller();

@@ -10,7 +10,7 @@ import java.util.List;
  * The pages in which a rank writes its large frames for all the peers on its host. A frame is <i>lent</i> to each peer that is sent
  * it, and its pages are free again when all have read it. Under the progress lock.
  *
- * <p>Pages are taken in turn, so a frame that has been read stays as it was for a whole lap. A frame's <i>position</i> counts the
+ * <p>Pages are taken in turn, so a frame that has been read stays as it was until the next lap. A frame's <i>position</i> counts the
  * pages that were passed before it.
  */
 final class FramePool {
@@ -19,12 +19,19 @@ final class FramePool {
     /** A frame starts this far into its page, which puts its payload on a cache line. */
     private static final int FRAME_START = Ring.LINE_BYTES - Link.HEADER_BYTES;
 
+    /** After so many pages a lap ends early if it can, which keeps the pool's busy part in the cache. */
+    private static final int SHORT_LAP_PAGES = 128;
+
     /** For each page, how many peers have yet to read it. */
     private final int[] readers;
 
     private final List<Loans> borrowers = new ArrayList<>();
     private int freePages;
     private long cursor;
+
+    /** A shared frame is worth keeping for its later readers, so laps are whole up to here. */
+    private long wholeLapsUntil;
+
     private boolean lentSinceCollection;
 
     FramePool(int poolBytes) {
@@ -57,6 +64,10 @@ final class FramePool {
     /** The position of the next so many free pages that lie together, or {@link #NONE}. They stay free until they are lent. */
     long take(int pages) {
         int page = pageOf(cursor);
+        if (page >= SHORT_LAP_PAGES && cursor >= wholeLapsUntil && isStartFree(pages)) {
+            cursor += readers.length - page;
+            page = 0;
+        }
         int run = 0;
         for (int passed = 1; pages <= freePages && passed < readers.length + pages; passed++) {
             run = readers[page] == 0 ? run + 1 : 0;
@@ -69,6 +80,15 @@ final class FramePool {
             }
         }
         return NONE;
+    }
+
+    private boolean isStartFree(int pages) {
+        collect(false);
+        return readers[0] == 0 && readers[pages - 1] == 0;
+    }
+
+    void onShared(long position) {
+        wholeLapsUntil = Math.max(wholeLapsUntil, position + readers.length);
     }
 
     void lend(int first, int pages) {

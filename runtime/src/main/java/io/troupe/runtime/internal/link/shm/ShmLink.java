@@ -120,6 +120,7 @@ public final class ShmLink implements Link {
             commit();
             return UNSHARED;
         }
+        pool.onShared(pooledAt);
         lend(pooledAt, pooledBytes, true);
         return pooledAt;
     }

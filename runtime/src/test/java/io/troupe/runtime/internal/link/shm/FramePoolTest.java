@@ -22,7 +22,7 @@ import net.jqwik.api.lifecycle.BeforeTry;
 /** Rank 0 writes for several readers, all on one thread. Nobody sleeps, so the sockets are never used. */
 class FramePoolTest {
     private static final int READERS = 12;
-    private static final int CHUNK_BYTES = 8192;
+    private static final int CHUNK_BYTES = 32 << 10;
 
     private final List<Link> writers = new ArrayList<>();
     private final List<Link> readers = new ArrayList<>();
