@@ -18,12 +18,20 @@ final class Waiters {
     private static final long SPIN_NANOS = 15_000;
 
     private static final int IDLE_PASSES_PER_CHECK = 16;
+    /** A yield that takes between these has let another rank take a turn. It is quicker if nobody wants the core, and a busy thread keeps that for longer. */
+    private static final long SHORTEST_TURN_NANOS = 2_000;
+
+    private static final long LONGEST_TURN_NANOS = 500_000;
+
     private static final long YIELD_NANOS = 2_000_000;
     private static final int BUSY_PASSES_PER_CHECK = 64;
 
     private final ProgressEngine engine;
     private final Map<Thread, Parked> parked = new ConcurrentHashMap<>();
     private volatile boolean maySpin = true;
+
+    /** A peer seems to share the core, as happens while the JIT has another. It is only a hint, so threads may race for it. */
+    private boolean takesTurns;
 
     Waiters(ProgressEngine engine) {
         this.engine = engine;
@@ -105,15 +113,12 @@ final class Waiters {
                     break;
                 }
                 if (!moved
-                        && !(spins
-                                && now - idleSince
-                                        < SPIN_NANOS)) { // A virtual thread that yields may not run again for seconds,
+                        && (!spins || takesTurns || now - idleSince >= SPIN_NANOS)) { // A virtual thread that yields may not run again for seconds,
                     // so it must not keep the lock.
                     if (driving) {
                         driving = false;
-                        engine.unlockAsCaller();
-                    }
-                    Thread.yield();
+                        engine.unlockAsCaller(); } Thread.yield();
+ if (spins) { long away = System.nanoTime() - now; takesTurns = away > SHORTEST_TURN_NANOS && away < LONGEST_TURN_NANOS; }
                 }
             }
         } finally {
