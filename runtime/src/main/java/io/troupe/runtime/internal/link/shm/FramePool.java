@@ -19,7 +19,7 @@ final class FramePool {
     /** A frame starts this far into its page, which puts its payload on a cache line. */
     private static final int FRAME_START = Ring.LINE_BYTES - Link.HEADER_BYTES;
 
-    /** After so many pages a lap ends early if it can, which keeps the pool's busy part in the cache. */
+    /** After so many pages a lap ends early if all has been read, so that ranks which share a core find the pool in its cache. */
     private static final int SHORT_LAP_PAGES = 128;
 
     /** For each page, how many peers have yet to read it. */
@@ -64,7 +64,7 @@ final class FramePool {
     /** The position of the next so many free pages that lie together, or {@link #NONE}. They stay free until they are lent. */
     long take(int pages) {
         int page = pageOf(cursor);
-        if (page >= SHORT_LAP_PAGES && cursor >= wholeLapsUntil && isStartFree(pages)) {
+        if (page >= SHORT_LAP_PAGES && cursor >= wholeLapsUntil && isAllFree()) {
             cursor += readers.length - page;
             page = 0;
         }
@@ -82,9 +82,9 @@ final class FramePool {
         return NONE;
     }
 
-    private boolean isStartFree(int pages) {
+    private boolean isAllFree() {
         collect(false);
-        return readers[0] == 0 && readers[pages - 1] == 0;
+        return freePages == readers.length;
     }
 
     void onShared(long position) {
