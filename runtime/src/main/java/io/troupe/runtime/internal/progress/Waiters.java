@@ -113,12 +113,20 @@ final class Waiters {
                     break;
                 }
                 if (!moved
-                        && (!spins || takesTurns || now - idleSince >= SPIN_NANOS)) { // A virtual thread that yields may not run again for seconds,
+                        && (!spins
+                                || takesTurns
+                                || now - idleSince
+                                        >= SPIN_NANOS)) { // A virtual thread that yields may not run again for seconds,
                     // so it must not keep the lock.
                     if (driving) {
                         driving = false;
-                        engine.unlockAsCaller(); } Thread.yield();
- if (spins) { long away = System.nanoTime() - now; takesTurns = away > SHORTEST_TURN_NANOS && away < LONGEST_TURN_NANOS; }
+                        engine.unlockAsCaller();
+                    }
+                    Thread.yield();
+                    if (spins) {
+                        long away = System.nanoTime() - now;
+                        takesTurns = away > SHORTEST_TURN_NANOS && away < LONGEST_TURN_NANOS;
+                    }
                 }
             }
         } finally {

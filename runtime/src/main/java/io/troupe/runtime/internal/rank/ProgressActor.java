@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * An actor on the progress dispatcher. It is told things only under the progress lock, so it can be used before it has been
  * spawned, and it never stops with a command in its mailbox. It is never restarted either, as its peers rely on its state.
+ *
+ * <p>{@code C} is erased to Object. The JVM remembers one interface for each class, so a second cast would make both slow.
  */
-public abstract class ProgressActor<C extends LocalCommand> extends ExtensibleBehavior<C> {
+public abstract class ProgressActor<C extends Object & LocalCommand> extends ExtensibleBehavior<C> {
     private final Progress progress;
     private final List<C> early = new ArrayList<>();
     private @Nullable ActorRef<C> self;

@@ -1,7 +1,7 @@
 package io.troupe.runtime.internal.rank;
 
 /** An actor of one rank. If it throws, its rank leaves the world. */
-public abstract class RankActor<C extends LocalCommand> extends ProgressActor<C> {
+public abstract class RankActor<C extends Object & LocalCommand> extends ProgressActor<C> {
 
     private final LocalRank rank;
 
