@@ -38,7 +38,6 @@ final class SharedMemory {
 
     /** Every rank joins as its world forms, whether or not it will talk to a neighbour, so that the file soon needs no name. */
     void join() {
-
         boolean wanted =
                 !tried && neighbours.length > 1 && context.settings.link().allowsSharedMemory();
         tried = true;
