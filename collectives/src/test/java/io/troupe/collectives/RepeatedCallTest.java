@@ -77,6 +77,24 @@ class RepeatedCallTest {
     }
 
     @Test
+    void aSideThatARankIgnoresMayBeNull() {
+        SharedCluster.run(2, world -> {
+            boolean first = world.rank() == 0;
+            int[] own = {world.rank() + 1};
+            int[] both = new int[2];
+            int[] one = new int[1];
+            for (int round = 0; round < 2; round++) {
+                world.gather(Data.of(own), first ? Data.of(both) : null, 0);
+                world.scatter(first ? Data.of(both) : null, Data.of(one), 0);
+                assertThat(one).isEqualTo(own);
+                world.reduce(Data.of(own), first ? Data.of(one) : null, Op.SUM, 0);
+                world.exscan(Data.of(own), first ? null : Data.of(one), Op.SUM);
+                assertThat(one).containsExactly(first ? 3 : 1);
+            }
+        });
+    }
+
+    @Test
     void aCallThatFailedCanBeMadeAgainButNotOnceItsCommunicatorHasClosed() {
         SharedCluster.run(1, world -> {
             Communicator own = world.dup();

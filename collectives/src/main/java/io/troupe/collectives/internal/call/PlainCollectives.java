@@ -21,11 +21,19 @@ public final class PlainCollectives {
             Object receive,
             @Nullable Op op,
             int root) {
+        // A side that this rank ignores may be null, as in MPI.
+        boolean isRoot = movements.rank() == root;
         if (kind == Kind.SCATTER) {
-            return movements.scatter(data(send, "send"), receive == IN_PLACE ? null : data(receive, "receive"), root);
+            Data all = isRoot || receive == IN_PLACE ? data(send, "send") : Data.EMPTY;
+            return movements.scatter(all, receive == IN_PLACE ? null : data(receive, "receive"), root);
         }
+
+        boolean ignoresReceive = send != IN_PLACE
+                && (kind == Kind.EXSCAN
+                        ? movements.rank() == 0
+                        : !isRoot && (kind == Kind.GATHER || kind == Kind.REDUCE));
         Data from = send == IN_PLACE ? null : data(send, "send");
-        Data into = data(receive, "receive");
+        Data into = ignoresReceive ? Data.EMPTY : data(receive, "receive");
         return switch (kind) {
             case BARRIER -> Movements.barrier();
             case BCAST -> movements.bcast(into, root);

@@ -216,6 +216,7 @@ public final class View {
     }
 
     /** Whether the two are certainly the same items of the same memory. */
+    @SuppressWarnings("ReferenceEquality") // Comparing two layouts could take longer than the call.
     public boolean isSameAs(View other) {
         return origin == other.origin
                 && count == other.count

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@code C} is erased to Object. The JVM remembers one interface for each class, so a second cast would make both slow.
  */
+@SuppressWarnings("ExtendsObject")
 public abstract class ProgressActor<C extends Object & LocalCommand> extends ExtensibleBehavior<C> {
     private final Progress progress;
     private final List<C> early = new ArrayList<>();

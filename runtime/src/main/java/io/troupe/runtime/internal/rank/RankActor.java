@@ -1,6 +1,7 @@
 package io.troupe.runtime.internal.rank;
 
 /** An actor of one rank. If it throws, its rank leaves the world. */
+@SuppressWarnings("ExtendsObject") // As in ProgressActor.
 public abstract class RankActor<C extends Object & LocalCommand> extends ProgressActor<C> {
 
     private final LocalRank rank;

@@ -82,6 +82,17 @@ final class FramePool {
         return NONE;
     }
 
+    /** The most payload that a frame could have now, which may be none. */
+    int longestPayload() {
+        int longest = 0;
+        int run = 0;
+        for (int unread : readers) {
+            run = unread == 0 ? run + 1 : 0;
+            longest = Math.max(longest, run);
+        }
+        return Math.max(0, longest * PAGE_BYTES - Ring.LINE_BYTES);
+    }
+
     private boolean isAllFree() {
         collect(false);
         return freePages == readers.length;

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.troupe.runtime.internal.link.Sockets;
 import io.troupe.runtime.internal.link.Token;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -97,7 +98,15 @@ public final class OutboxFile {
     }
 
     private void makeOutbox(OutboxLayout layout, Token mark) throws IOException {
-        SharedFiles.fill(file, startOf(self), layout.bytes());
+        // A rank that closes meanwhile must leave the name to those that come after this one.
+        writeState(OPEN);
+        // What was written before a failure would stay for as long as the others have the file. No total means no
+        // limit.
+        File space = path.toAbsolutePath().getParent().toFile();
+        if (space.getTotalSpace() > 0 && space.getUsableSpace() < layout.bytes()) {
+            throw new IOException("it has no room for " + layout.bytes() + " bytes");
+        }
+        SharedFiles.fill(file, startOf(self) + DESCRIPTION_BYTES, layout.bytes() - DESCRIPTION_BYTES);
         own = map(layout, self);
         pool = new FramePool(layout.poolBytes());
         ByteBuffer description = ByteBuffer.allocate(DESCRIPTION_BYTES);
@@ -130,12 +139,16 @@ public final class OutboxFile {
     /** Links go on. The name stays only for as long as another rank has the file open, which a late one should find. */
     public void close() {
         try {
-            file.write(ByteBuffer.allocate(Integer.BYTES).putInt(0, CLOSED), startOf(self) + STATE);
+            writeState(CLOSED);
         } catch (IOException full) {
             // The others take this rank for one that has not come.
         }
         unlinkUnlessAny(OPEN);
         Sockets.close(file);
+    }
+
+    private void writeState(int state) throws IOException {
+        file.write(ByteBuffer.allocate(Integer.BYTES).putInt(0, state), startOf(self) + STATE);
     }
 
     private void unlinkIfAllCame() {

@@ -39,15 +39,17 @@ public final class ShmLink implements Link {
 
     private long pooledAt;
 
-    /** The pool refused the last claim. If other peers hold all of it, frames must fit the ring for now. */
+    /** The pool refused the last claim. */
     private boolean refused;
 
-    private boolean starved;
+    /** Less than {@link #chunkBytes} while other peers hold the room for a whole chunk. */
+    private int chunkBytesNow;
 
     public ShmLink(Pair pair, SocketChannel socket, Consumer<ConnectionMonitor.Report> dialler) {
         OutboxLayout own = pair.own.layout();
         OutboxLayout peers = pair.peers.layout();
         this.chunkBytes = own.chunkBytes();
+        this.chunkBytesNow = chunkBytes;
         this.ringChunkBytes = own.ring().chunkBytes();
         this.doorbell = new Doorbell(socket, new ConnectionMonitor(dialler), pair);
         this.writer = new RingWriter(pair.own.memory(), own.ringOf(pair.peers.owner()), own.ring());
@@ -68,7 +70,7 @@ public final class ShmLink implements Link {
 
     @Override
     public int chunkBytes() {
-        return starved ? ringChunkBytes : chunkBytes;
+        return chunkBytesNow;
     }
 
     @Override
@@ -84,7 +86,7 @@ public final class ShmLink implements Link {
     @Override
     public int claim(int frameBytes) {
         refused = false;
-        starved = false;
+        chunkBytesNow = chunkBytes;
         if (frameBytes <= HEADER_BYTES + ringChunkBytes) {
             pooledBytes = 0;
             return writer.claim(frameBytes);
@@ -100,7 +102,9 @@ public final class ShmLink implements Link {
         pooledBytes = frameBytes;
         pooledAt = loans.take(FramePool.pagesOf(frameBytes));
         refused = pooledAt == FramePool.NONE;
-        starved = refused && loans.isEmpty();
+        if (refused && loans.isEmpty()) {
+            chunkBytesNow = Math.max(ringChunkBytes, Math.min(chunkBytes, pool.longestPayload()));
+        }
         return refused ? FULL : pool.offsetOf(pooledAt);
     }
 

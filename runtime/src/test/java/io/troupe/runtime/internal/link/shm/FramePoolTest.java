@@ -82,6 +82,23 @@ class FramePoolTest {
         assertThat(readers.get(0).poll((offset, bytes) -> {}, false)).isTrue();
     }
 
+    @Example
+    void smallFramesThatAreNeverReadLeaveTheRoomBetweenThemInUse() throws IOException {
+        Link stopped = writers.get(1);
+        Link live = writers.get(0);
+        for (int frame = 0; frame < 13; frame++) {
+            assertThat(stopped.claim(2000)).isNotEqualTo(Link.FULL);
+            stopped.commit();
+            assertThat(live.claim(CHUNK_BYTES / 2)).isNotEqualTo(Link.FULL);
+            live.commit();
+            while (readers.get(0).poll((offset, bytes) -> {}, false)) {}
+        }
+
+        assertThat(live.claim(CHUNK_BYTES)).isEqualTo(Link.FULL);
+        assertThat(live.chunkBytes()).isBetween(CHUNK_BYTES / 2, CHUNK_BYTES - 1);
+        assertThat(live.claim(Link.HEADER_BYTES + live.chunkBytes())).isNotEqualTo(Link.FULL);
+    }
+
     @Property(tries = 30, seed = "1")
     void noFrameChangesBeforeItsLastReaderHasHadIt(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
