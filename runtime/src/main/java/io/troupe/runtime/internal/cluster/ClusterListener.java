@@ -199,6 +199,11 @@ final class ClusterListener extends AbstractBehavior<ClusterListener.Command> {
     }
 
     private Behavior<Command> onLookUp(LookUp lookUp) {
+        if (JobSecret.isIn(getContext().getSystem())) {
+            // If a busy node were asked and were slow to answer, every member would go on to connect to the next.
+            node.tell(new NodeActor.Identified(lookUp.node, true));
+            return this;
+        }
         asked.put(lookUp.node.uid(), lookUp.node);
         Adapter.toClassic(getContext())
                 .actorSelection(lookUp.path)

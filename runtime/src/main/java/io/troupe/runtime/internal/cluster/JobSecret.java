@@ -51,6 +51,11 @@ public final class JobSecret extends Setup {
         }
     }
 
+    /** Whether Troupe started the system, and so all the others in its cluster. */
+    static boolean isIn(ActorSystem<?> system) {
+        return system.classicSystem().settings().setup().get(JobSecret.class).isPresent();
+    }
+
     static JobSecret of(ActorSystem<?> system) {
         return system.classicSystem().settings().setup().get(JobSecret.class).orElse(NONE);
     }

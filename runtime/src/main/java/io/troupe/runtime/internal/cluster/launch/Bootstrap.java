@@ -41,7 +41,9 @@ public final class Bootstrap {
      * @param onStarted told of each new system once it listens; it may answer with the seed's HOST:PORT
      * @throws IllegalStateException if another call is under way, or has succeeded
      */
-    public LaunchedRank join(NodeSettings settings, Config root, Function<ActorSystem<?>, Optional<String>> onStarted) {
+    public LaunchedRank join(
+            NodeSettings settings, Config given, Function<ActorSystem<?>, Optional<String>> onStarted) {
+        Config root = CrowdSettings.forNode(settings, Runtime.getRuntime().availableProcessors(), given);
         Attempt attempt = new Attempt(settings, Settings.from(root).joinTimeout(), System.nanoTime());
         if (taken.getAndSet(true)) {
             throw new IllegalStateException("Troupe.init() was called before; a launched process is one rank, once");

@@ -1,7 +1,8 @@
 package io.troupe.runtime.internal.cluster.launch;
 
+import static io.troupe.runtime.internal.cluster.launch.NodeSystems.withDefaults;
+
 import com.typesafe.config.Config;
-import com.typesafe.config.ConfigValueFactory;
 import java.time.Duration;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -23,18 +24,11 @@ final class DowningSettings {
     static Config forSize(int nodes, Config root) {
         Duration advised =
                 Duration.ofSeconds(STABLE_AFTER_SECONDS.ceilingEntry(nodes).getValue());
-        Config config = withDefault(root, STABLE_AFTER, advised);
+        Config config = withDefaults(root, Map.of(STABLE_AFTER, advised));
         Duration stableAfter = config.getDuration(STABLE_AFTER);
         // The longest that Akka advises. With more, one side of a partition may run on after the other has downed it.
-        config = withDefault(config, "akka.cluster.split-brain-resolver.down-all-when-unstable", stableAfter);
+        config = withDefaults(config, Map.of("akka.cluster.split-brain-resolver.down-all-when-unstable", stableAfter));
         // A peer that only pauses must not lose its link before the cluster would give up on it.
-        return withDefault(config, "troupe.connect-timeout", TO_NOTICE.plus(stableAfter));
-    }
-
-    /** Sets the key unless the user has. */
-    private static Config withDefault(Config config, String key, Duration value) {
-        String source = config.getValue(key).origin().resource();
-        boolean isDefault = "reference.conf".equals(source) || NodeSystems.TUNING.equals(source);
-        return isDefault ? config.withValue(key, ConfigValueFactory.fromAnyRef(value)) : config;
+        return withDefaults(config, Map.of("troupe.connect-timeout", TO_NOTICE.plus(stableAfter)));
     }
 }

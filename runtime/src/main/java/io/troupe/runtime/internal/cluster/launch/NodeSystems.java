@@ -45,6 +45,18 @@ public final class NodeSystems {
                 .withFallback(ConfigFactory.parseResources(NodeSystems.class, "/" + TUNING)));
     }
 
+    /** Sets the keys that the user has not. */
+    static Config withDefaults(Config config, Map<String, ?> defaults) {
+        Config tuned = config;
+        for (Map.Entry<String, ?> entry : defaults.entrySet()) {
+            String source = config.getValue(entry.getKey()).origin().resource();
+            if ("reference.conf".equals(source) || TUNING.equals(source)) {
+                tuned = tuned.withValue(entry.getKey(), ConfigValueFactory.fromAnyRef(entry.getValue()));
+            }
+        }
+        return tuned;
+    }
+
     /** The settings of a cluster node that joins only what it is told to. */
     static Config clusterNode(String bindHost, String advertisedHost, int port) {
         return ConfigFactory.parseMap(Map.of(
