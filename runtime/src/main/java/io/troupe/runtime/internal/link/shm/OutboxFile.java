@@ -102,7 +102,7 @@ public final class OutboxFile {
         writeState(OPEN);
         // What was written before a failure would stay for as long as the others have the file. No total means no
         // limit.
-        File space = path.toAbsolutePath().getParent().toFile();
+        File space = path.toAbsolutePath().resolveSibling("").toFile();
         if (space.getTotalSpace() > 0 && space.getUsableSpace() < layout.bytes()) {
             throw new IOException("it has no room for " + layout.bytes() + " bytes");
         }
