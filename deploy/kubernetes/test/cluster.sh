@@ -34,6 +34,13 @@ install() {
     --set resources.requests.cpu=50m --set resources.limits.memory=512Mi "$@" >/dev/null
 }
 
+# Helm's own --wait can fail on a Job that is still terminating.
+uninstall() {
+  helm uninstall "$release" --ignore-not-found --cascade foreground >/dev/null
+  await "the job to go" prints '^$' kubectl get job "$release" --ignore-not-found --output name
+  await "the pods to go" has_pods 0
+}
+
 pods() { kubectl get pods --selector "app.kubernetes.io/instance=$release" "$@"; }
 has_pods() { [[ $(pods --output name | wc -l) -eq $1 ]]; }
 job_field() { kubectl get job "$release" --output "jsonpath={$1}"; }

@@ -71,7 +71,7 @@ scenario_failure() {
   expect "$(message_of 1)" 'rank 1 failed: .*the kettle is empty'
   expect "$(message_of 0)" 'rank 0 failed: .*[Rr]ank 1'
 
-  helm uninstall "$release" --cascade foreground --wait >/dev/null
+  uninstall
   install_job 1 NoSuchClass
   await_job Failed
   expect "$(message_of 0)" "'NoSuchClass' is neither a class"
@@ -111,7 +111,7 @@ scenario_restart() {
   expect "$(log_of 0)" 'Resumed /shared/plate at step [1-9]'
   checksum=$(expect "$(log_of 0)" 'checksum')
 
-  helm uninstall "$release" --cascade foreground --wait >/dev/null
+  uninstall
   install_job 1 heat "${plate[@]}"
   await_job Complete
   expect "$(log_of 0)" "checksum ${checksum##* }"
@@ -146,7 +146,7 @@ scenario_elastic() {
   await_job Complete
   result=$(expect "$(kubectl logs --selector "job-name=$release" --tail 1)" '^Trained')
 
-  helm uninstall "$release" --cascade foreground --wait >/dev/null
+  uninstall
   install_job 1 "${model[@]}"
   await_job Complete
   expect "$(log_of 0)" "^$result\$"
