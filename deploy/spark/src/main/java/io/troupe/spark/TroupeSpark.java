@@ -36,7 +36,7 @@ public final class TroupeSpark {
      */
     public static <T, R> JavaRDD<R> mapPartitions(JavaRDD<T> rdd, RankFunction<T, R> function) {
         Objects.requireNonNull(function, "function");
-        Slots.require(rdd);
+        SlotCheck.require(rdd);
         SparkSettings settings = SparkSettings.of(rdd.context().getConf());
         return ScalaBridge.inBarrierStage(rdd)
                 .mapPartitions(

@@ -54,7 +54,7 @@ final class CheckpointFile {
     }
 
     /** Empty if there is no file. It also makes sure that one can be written. */
-    Optional<Snapshot> read() {
+    Optional<PackedState> read() {
         try {
             Files.createDirectories(path.getParent());
             Files.delete(Files.createFile(newPartial()));
@@ -106,7 +106,7 @@ final class CheckpointFile {
         }
     }
 
-    private Snapshot read(DataInputStream in) throws IOException {
+    private PackedState read(DataInputStream in) throws IOException {
         long step = stepIn(in);
         int savedShards = in.readInt();
         String savedShape = in.readUTF();
@@ -124,11 +124,11 @@ final class CheckpointFile {
             in.readFully(buffer.array(), 0, length);
             View.copy(View.ofBytes(buffer), 0, state, at, length);
         }
-        return new Snapshot(step, state);
+        return new PackedState(step, state);
     }
 
     /** Replaces the file in one move, unless it is of a later step, as it may be while the members are partitioned. */
-    void write(Snapshot state) {
+    void write(PackedState state) {
         Path partial = newPartial();
         try {
             deleteAbandoned();
@@ -145,7 +145,7 @@ final class CheckpointFile {
         }
     }
 
-    private void write(Snapshot state, Path to) throws IOException {
+    private void write(PackedState state, Path to) throws IOException {
         try (FileOutputStream file = new FileOutputStream(to.toFile())) {
             CRC32C checksum = new CRC32C();
             DataOutputStream out = new DataOutputStream(

@@ -32,7 +32,7 @@ final class Checkpoints {
     }
 
     /** The loop is worth more than its checkpoint, so a failure is logged, and the next save tries again. */
-    void save(Snapshot state) {
+    void save(PackedState state) {
         dueNanos = environment.clock().nanos() + interval.toNanos();
         saving = CompletableFuture.runAsync(
                         () -> file.write(state), environment.progress().callbacks())
@@ -44,7 +44,7 @@ final class Checkpoints {
     }
 
     /** Waits for the last save, and throws if that fails. */
-    void finish(@Nullable Snapshot state) {
+    void finish(@Nullable PackedState state) {
         if (state != null) {
             saving = saving.handleAsync(
                     (done, earlier) -> {

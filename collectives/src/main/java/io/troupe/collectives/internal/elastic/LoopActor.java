@@ -52,13 +52,13 @@ final class LoopActor extends ProgressActor<LoopActor.Command> implements Member
     record CatchUp(LoopCall call) implements OfProgram {}
 
     /** The program has entered {@code sum}, and brings its state if that was asked for. */
-    record Begin(LoopCall call, Sum sum, @Nullable Snapshot state) implements OfProgram {}
+    record Begin(LoopCall call, Sum sum, @Nullable PackedState state) implements OfProgram {}
 
     /** The sums of the whole subtrees of some shards, which stay as they are until the call is answered. */
     record Contribute(LoopCall call, BitSet shards, List<View> parts) implements OfProgram {}
 
     /** This member leaves, after handing over what others are waiting for. */
-    record Close(LoopCall call, @Nullable Snapshot state) implements Command {}
+    record Close(LoopCall call, @Nullable PackedState state) implements Command {}
 
     /** This member leaves at once. With a {@code failure}, it takes the loop with it. */
     record Quit(@Nullable LoopCall call, Failure why, ControlMessage.@Nullable LoopFailure failure)
@@ -98,8 +98,8 @@ final class LoopActor extends ProgressActor<LoopActor.Command> implements Member
     private final AtomicLong step = new AtomicLong(-1);
     private Position.Activity activity = Position.Activity.WAITS;
     private BitSet shards = new BitSet();
-    private @Nullable Snapshot startState;
-    private @Nullable Snapshot offeredState;
+    private @Nullable PackedState startState;
+    private @Nullable PackedState offeredState;
     private @Nullable Sum sum;
     private @Nullable Sum lastSum;
     private @Nullable Contribute contribution;
@@ -121,7 +121,7 @@ final class LoopActor extends ProgressActor<LoopActor.Command> implements Member
     private boolean hasLeft;
 
     /** {@code startState} is what the member can start the loop from, if anything. */
-    LoopActor(LoopHost host, String name, int shardCount, long stateBytes, @Nullable Snapshot startState) {
+    LoopActor(LoopHost host, String name, int shardCount, long stateBytes, @Nullable PackedState startState) {
         super(host.environment().progress());
         this.host = host;
         this.name = name;
@@ -293,7 +293,7 @@ final class LoopActor extends ProgressActor<LoopActor.Command> implements Member
         if (!isFirstOf(stage)) {
             return host.environment().allocator().allocate(Element.BYTE, stateBytes);
         }
-        Snapshot state = pass.starts() ? startState : offeredState;
+        PackedState state = pass.starts() ? startState : offeredState;
         return state != null && state.step() == pass.step() ? state.bytes() : null;
     }
 
@@ -356,7 +356,7 @@ final class LoopActor extends ProgressActor<LoopActor.Command> implements Member
             lastSum = null;
             startState = null;
             activity = Position.Activity.OTHER;
-            answer(new LoopCall.Restore(new Snapshot(pass.step(), data)));
+            answer(new LoopCall.Restore(new PackedState(pass.step(), data)));
         } else if (stage instanceof Stage.PassTotal && !isFirstOf(stage)) {
             onTotal(data);
         }

@@ -29,7 +29,7 @@ final class LoopCall extends Operation {
     record Total(View total, boolean givesState, boolean isBehind, boolean saves, int members) implements Answer {}
 
     /** The member goes on from this state. */
-    record Restore(Snapshot state) implements Answer {}
+    record Restore(PackedState state) implements Answer {}
 
     /** It goes on from its own, or has closed. */
     record Nothing() implements Answer {}

@@ -83,9 +83,9 @@ public final class LoopMember {
         Environment environment = host.environment();
         Optional<CheckpointFile> file =
                 spec.checkpoint().map(path -> new CheckpointFile(path, spec.shards(), spec.state()));
-        Optional<Snapshot> saved = file.flatMap(CheckpointFile::read);
-        Snapshot startState = saved.orElseGet(
-                () -> spec.size() == 0 ? null : new Snapshot(0, spec.state().copy(null)));
+        Optional<PackedState> saved = file.flatMap(CheckpointFile::read);
+        PackedState startState = saved.orElseGet(
+                () -> spec.size() == 0 ? null : new PackedState(0, spec.state().copy(null)));
         this.spec = spec;
 
         this.progress = environment.progress();
@@ -174,7 +174,7 @@ public final class LoopMember {
 
     private <A> void sum(Parts<A> own, View into, Task<A> task) {
         Sum sum = new Sum(into.element(), into.bytes(), spec.state().hashAt(step.get()));
-        Snapshot state = takeState();
+        PackedState state = takeState();
         if (savesNext && state != null && !closed.get()) {
             checkpoints.orElseThrow().save(state);
         }
@@ -198,9 +198,10 @@ public final class LoopMember {
     }
 
     /** Null if no copy is wanted. */
-    private @Nullable Snapshot takeState() {
-        Snapshot state =
-                wantsCopy ? new Snapshot(step.get(), copy == null ? spec.state().copy(null) : copy) : null;
+    private @Nullable PackedState takeState() {
+        PackedState state = wantsCopy
+                ? new PackedState(step.get(), copy == null ? spec.state().copy(null) : copy)
+                : null;
         wantsCopy = false;
         copy = null;
         return state;
@@ -264,7 +265,7 @@ public final class LoopMember {
         close(null);
     }
 
-    private void close(@Nullable Snapshot state) {
+    private void close(@Nullable PackedState state) {
         if (closed.getAndSet(true)) {
             return;
         }

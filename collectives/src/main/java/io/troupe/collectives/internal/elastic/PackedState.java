@@ -3,4 +3,4 @@ package io.troupe.collectives.internal.elastic;
 import io.troupe.datatypes.internal.view.View;
 
 /** A packed copy of a loop's state as it is before a step. Nothing changes it once it has been handed on. */
-record Snapshot(long step, View bytes) {}
+record PackedState(long step, View bytes) {}

@@ -7,11 +7,11 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.resource.ResourceProfile;
 
 /** Checks that all of a stage's tasks can run at once. Spark would try for ten minutes before it said that they cannot. */
-final class Slots {
+final class SlotCheck {
     private static final String PATIENCE = "spark.scheduler.maxRegisteredResourcesWaitingTime";
     private static final long POLL_MILLIS = 100;
 
-    private Slots() {}
+    private SlotCheck() {}
 
     static void require(JavaRDD<?> rdd) {
         SparkContext spark = rdd.context();
