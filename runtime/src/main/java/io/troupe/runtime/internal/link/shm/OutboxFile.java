@@ -60,7 +60,7 @@ public final class OutboxFile {
         Path path = directory.resolve("troupe-" + name.hex());
         OutboxFile joined = new OutboxFile(path, open(path), self, ranks);
         try {
-            joined.makeOutbox(OutboxLayout.among(ranks, setting), mark);
+            joined.makeOutbox(directory, OutboxLayout.among(ranks, setting), mark);
         } catch (IOException e) {
             joined.close();
             throw e;
@@ -97,12 +97,12 @@ public final class OutboxFile {
         }
     }
 
-    private void makeOutbox(OutboxLayout layout, Token mark) throws IOException {
+    private void makeOutbox(Path directory, OutboxLayout layout, Token mark) throws IOException {
         // A rank that closes meanwhile must leave the name to those that come after this one.
         writeState(OPEN);
         // What was written before a failure would stay for as long as the others have the file. No total means no
         // limit.
-        File space = path.toAbsolutePath().resolveSibling("").toFile();
+        File space = directory.toAbsolutePath().toFile();
         if (space.getTotalSpace() > 0 && space.getUsableSpace() < layout.bytes()) {
             throw new IOException("it has no room for " + layout.bytes() + " bytes");
         }
