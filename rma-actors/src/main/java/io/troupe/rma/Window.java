@@ -120,10 +120,11 @@ public final class Window implements AutoCloseable {
     }
 
     private static <T> T overFresh(Communicator ranks, long bytes, int unit, Function<Creation<Window>, T> start) {
+        HostFiles host = new HostFiles(Communicators.handleOf(ranks).channel());
         WindowFile file;
         Allocation memory;
         try {
-            file = new HostFiles(Communicators.handleOf(ranks).channel()).create(bytes);
+            file = host.create(bytes);
             memory = file == null ? Allocation.direct(bytes) : file.memory();
         } catch (IllegalArgumentException | OutOfMemoryError e) {
             ranks.refuse("a window of " + bytes + " bytes cannot be allocated: " + e);
@@ -136,6 +137,7 @@ public final class Window implements AutoCloseable {
             creation.then(() -> {
                 if (creation.failure() != null) {
                     discard.run();
+                    host.removeAbandoned();
                 }
             });
             return start.apply(creation);

@@ -21,6 +21,7 @@ import io.troupe.runtime.TroupeException.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -203,6 +204,40 @@ class AllocatedWindowTest {
                 } else {
                     added.await();
                     assertThat(window.fetchAndAdd(1, 0, 0)).isEqualTo(6);
+                }
+            });
+        }
+    }
+
+    @Test
+    void aKilledRanksFileIsRemovedByTheNextCallOrOneThatFailsAndALiveRanksIsKept(@TempDir Path directory) {
+        Config config = ConfigFactory.parseMap(Map.of("troupe.shm.directory", directory.toString()));
+        Path abandoned = directory.resolve("troupe-window-of-a-killed-rank");
+        try (LocalCluster cluster = LocalCluster.start(2, config)) {
+            CountDownLatch made = new CountDownLatch(1);
+            CountDownLatch waiting = new CountDownLatch(1);
+            cluster.run(2, world -> {
+                if (world.rank() == 0) {
+                    Files.write(abandoned, new byte[8]);
+                } else {
+                    made.await();
+                }
+                var making = Window.allocateAsync(world, 8, 8).toCompletableFuture();
+                made.countDown();
+                try (Window window = making.get()) {
+                    assertThat(window.handle.files).hasSize(2);
+                    assertThat(abandoned).doesNotExist();
+                    window.fence();
+                }
+                if (world.rank() == 0) {
+                    var failing = Window.allocateAsync(world, 8, 8);
+                    Files.write(abandoned, new byte[8]);
+                    waiting.countDown();
+                    assertThat(failing).failsWithin(Duration.ofSeconds(30));
+                    await().untilAsserted(() -> assertThat(abandoned).doesNotExist());
+                } else {
+                    waiting.await();
+                    world.refuse("it has no use for one");
                 }
             });
         }

@@ -35,6 +35,7 @@ public final class HostFiles {
         if (bytes <= 0 || openers == 0 || !settings.link().allowsSharedMemory()) {
             return null;
         }
+        removeAbandoned();
         try {
             FileStore store = Files.getFileStore(settings.shmDirectory());
             if (bytes > store.getUsableSpace() - Math.min(store.getTotalSpace() / 4 * 3, RESERVED_BYTES)) {
@@ -58,6 +59,11 @@ public final class HostFiles {
             LOG.info("A window on {} reaches rank {} by messages: {}", channel, member, e.toString());
             return null;
         }
+    }
+
+    /** Removes the files of ranks that were killed while they made a window, of this world or another. */
+    public void removeAbandoned() {
+        WindowFile.removeAbandoned(settings().shmDirectory());
     }
 
     private LinkSettings settings() {

@@ -13,6 +13,9 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
@@ -20,10 +23,13 @@ import java.util.UUID;
 
 /**
  * One rank's mapping of the file that holds a window's memory on one rank: a header, and then the memory. The file needs
- * its name only until the other ranks of the host have mapped it, so the last of them removes that.
+ * its name only until the other ranks of the host have mapped it, so the last of them removes that. Its maker holds an
+ * {@link OwnerLock}, in case it is killed before then.
  */
 public final class WindowFile {
     private static final VarHandle WORD = MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.nativeOrder());
+
+    private static final String PREFIX = "troupe-window-";
 
     // The header: how many ranks have yet to open the file, and the guard.
     private static final int UNOPENED = 0;
@@ -32,6 +38,7 @@ public final class WindowFile {
 
     private final UUID name;
     private final Path path;
+    private final FileChannel file;
     private final ByteBuffer header;
     private final MemoryGuard guard;
     private final Allocation memory;
@@ -40,6 +47,7 @@ public final class WindowFile {
         int headerBytes = headerBytes(ranks);
         this.name = name;
         this.path = path;
+        this.file = file;
         this.header = file.map(READ_WRITE, 0, headerBytes);
         this.guard = new MemoryGuard(header.slice(GUARD, MemoryGuard.bytesFor(ranks)), rank);
         this.memory = Allocation.of(bytes, (at, length) -> file.map(READ_WRITE, headerBytes + at, length));
@@ -50,13 +58,16 @@ public final class WindowFile {
         UUID name = UUID.randomUUID();
         Path path = pathOf(directory, name);
         var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-        try (FileChannel file = FileChannel.open(path, Set.of(CREATE_NEW, READ, WRITE), ownerOnly)) {
+        FileChannel file = FileChannel.open(path, Set.of(CREATE_NEW, READ, WRITE), ownerOnly);
+        try {
+            OwnerLock.take(path, file);
             SharedFiles.fill(file, 0, headerBytes(ranks) + bytes);
             WindowFile created = new WindowFile(name, path, file, bytes, rank, ranks);
             WORD.setVolatile(created.header, UNOPENED, openers);
             return created;
         } catch (IOException | RuntimeException | Error e) {
             SharedFiles.unlink(path);
+            OwnerLock.close(file);
             throw e;
         }
     }
@@ -75,8 +86,27 @@ public final class WindowFile {
         }
     }
 
+    static void removeAbandoned(Path directory) {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, PREFIX + "*")) {
+            files.forEach(WindowFile::removeIfAbandoned);
+        } catch (IOException | DirectoryIteratorException noListing) {
+            // A window needs none.
+        }
+    }
+
+    private static void removeIfAbandoned(Path path) {
+        try {
+            // An empty one may have yet to be locked.
+            if (Files.size(path) > 0 && OwnerLock.isFree(path)) {
+                SharedFiles.unlink(path);
+            }
+        } catch (IOException goneOrAnotherUsers) {
+            // It is not for this rank to remove.
+        }
+    }
+
     private static Path pathOf(Path directory, UUID name) {
-        return directory.resolve("troupe-window-" + name);
+        return directory.resolve(PREFIX + name);
     }
 
     private static int headerBytes(int ranks) {
@@ -98,5 +128,6 @@ public final class WindowFile {
     /** The mappings stay valid, and their pages are freed when the last has been collected. */
     public void unlink() {
         SharedFiles.unlink(path);
+        OwnerLock.close(file);
     }
 }
